@@ -1,0 +1,3 @@
+- insert:
+    - id: dsh-repeat-guard-go
+      name: dsh-repeat-guard-go
