@@ -1,0 +1,149 @@
+package reasoning
+
+// A line is a long paragraph above 80 Latin or 30 Chinese characters.
+const (
+	latinWidth = 3
+	denseWidth = 8
+	longLine   = 240
+)
+
+// inlineProof is how many phrases an unfinished line needs before they count:
+// two may well open a healthy sentence.
+const inlineProof = 3
+
+// phraseRule cuts when the model goes on reasoning after enough lines that are listed phrases.
+type phraseRule struct {
+	root      *phraseNode
+	threshold int
+	inline    bool
+
+	quoting quoting
+	begun   bool // an earlier line had text
+	line    phraseLine
+	matches []phraseMatch // the ways to read the line so far as phrases; empty if there is none
+	spare   []phraseMatch
+
+	hits   int
+	keep   int    // where the run of hits began, not counting one that opens the block
+	phrase string // the latest hit
+	armed  bool   // the next visible character cuts
+}
+
+type phraseLine struct {
+	start, width, spaces int
+	folder               phraseFolder
+}
+
+type phraseMatch struct {
+	node     *phraseNode
+	finished int // whole phrases before this one
+	firstEnd int // where the line's first phrase ended
+}
+
+func newPhraseRule(root *phraseNode, threshold int, inline bool) *phraseRule {
+	return &phraseRule{root: root, threshold: threshold, inline: inline, matches: []phraseMatch{{node: root}}}
+}
+
+// read takes the character that ends at offset at.
+func (p *phraseRule) read(r rune, at int) *Verdict {
+	switch {
+	case isLineEnd(r):
+		p.match(r, at)
+		p.endLine(at)
+		return nil
+	case isSpace(r):
+		p.quoting.readSpace()
+		p.line.spaces = min(p.line.width, latinWidth)
+	case p.armed:
+		return &Verdict{Rule: rulePhrase, Keep: p.keep, Repeated: p.phrase, Times: p.hits}
+	default:
+		p.quoting.readVisible(r)
+		p.line.width += p.line.spaces + latinWidth
+		p.line.spaces = 0
+		if r >= 0x2E80 && (isDense(r) || narrow(r) != r) {
+			p.line.width += denseWidth - latinWidth
+		}
+	}
+	if len(p.matches) == 0 {
+		return nil
+	}
+	p.match(r, at)
+	return p.judgeUnfinishedLine()
+}
+
+func (p *phraseRule) match(r rune, at int) {
+	var buffer [4]rune
+	for _, folded := range p.line.folder.fold(buffer[:0], r) {
+		next := p.spare[:0]
+		restarted := false
+		for _, m := range p.matches {
+			if node := m.node.next[folded]; node != nil {
+				next = append(next, phraseMatch{node, m.finished, m.firstEnd})
+			}
+			if !p.inline || m.node.phrase == "" || restarted {
+				continue
+			}
+			// Another phrase may start here. One such reading is enough, and keeps the list short.
+			restarted = true
+			if m.finished++; m.finished == 1 {
+				m.firstEnd = at - 1
+			}
+			if m.node = p.root; folded != ' ' {
+				m.node = p.root.next[folded]
+			}
+			if m.node != nil {
+				next = append(next, m)
+			}
+		}
+		p.matches, p.spare = next, p.matches
+	}
+}
+
+// wholeMatch returns a reading of the line so far as nothing but whole phrases.
+func (p *phraseRule) wholeMatch() (phraseMatch, bool) {
+	for _, m := range p.matches {
+		if m.node.phrase != "" {
+			return m, true
+		}
+	}
+	return phraseMatch{}, false
+}
+
+// judgeUnfinishedLine cuts phrases that come back to back. The last one is the reasoning that
+// follows the others, so it does not count towards the threshold.
+func (p *phraseRule) judgeUnfinishedLine() *Verdict {
+	m, ok := p.wholeMatch()
+	if !ok || m.finished+1 < inlineProof || p.hits+m.finished < p.threshold {
+		return nil
+	}
+	p.count(m)
+	return &Verdict{Rule: rulePhrase, Keep: p.keep, Repeated: p.phrase, Times: p.hits}
+}
+
+func (p *phraseRule) count(m phraseMatch) {
+	p.hits += m.finished + 1
+	p.phrase = m.node.phrase
+	switch {
+	case p.keep > 0:
+	case p.begun:
+		p.keep = p.line.start
+	default:
+		p.keep = m.firstEnd // 0 for a lone phrase that opens the block, which is kept and does not cut
+	}
+}
+
+func (p *phraseRule) endLine(at int) {
+	if m, ok := p.wholeMatch(); ok {
+		p.count(m)
+		p.armed = p.hits >= p.threshold && p.keep > 0
+	} else if p.line.width > longLine {
+		p.hits, p.keep = 0, 0
+	}
+	p.begun = p.begun || p.line.width > 0
+	p.line = phraseLine{start: at}
+	p.quoting.endLine()
+	p.matches = p.matches[:0]
+	if !p.quoting.inside() {
+		p.matches = append(p.matches, phraseMatch{node: p.root})
+	}
+}
