@@ -11,7 +11,7 @@ func DefaultPhrases() []string {
 		"好。", "做。", "开始。", "嗯。", "执行。", "写。", "输出。", "现在。", "我输出。", "现在输出。",
 		"Let me do it.", "Let me run.", "Let me go.", "Let me write.", "Let me output.", "Let me read.",
 		"Let me make the call.", "Making the call.",
-		"OK.", "Go.", "Now.", "Output.", "Write.", "Writing.", "Executing.",
+		"Go.", "Now.", "Output.", "Write.", "Writing.", "Executing.",
 	}
 }
 
