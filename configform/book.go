@@ -1,0 +1,181 @@
+package configform
+
+import (
+	"maps"
+	"slices"
+	"time"
+)
+
+// The values of Record.Kind.
+const (
+	KindCut          = "cut"
+	KindNote         = "note"
+	KindRefusal      = "refusal"
+	KindContinuation = "continuation"
+	KindLimit        = "limit"
+)
+
+// The values of Record.Outcome.
+const (
+	OutcomePending     = "pending"
+	OutcomeRecovered   = "recovered"
+	OutcomeLoopedAgain = "looped-again"
+	OutcomeGaveUp      = "gave-up"
+	OutcomeObserved    = "observed"
+	OutcomeInterrupted = "interrupted" // Stop, a message from the user or an error came first
+)
+
+// Record is one thing that the guard did, or in observe mode would have done.
+type Record struct {
+	ID      string    `json:"id"`
+	Time    time.Time `json:"time"`
+	Kind    string    `json:"kind"`
+	Session string    `json:"session,omitempty"`
+	Model   string    `json:"model,omitempty"`
+	Rule    string    `json:"rule,omitempty"`
+	Reason  Text      `json:"reason"`
+	Before  string    `json:"before,omitempty"`  // the excerpt up to the cut point
+	After   string    `json:"after,omitempty"`   // and from it
+	Phrase  string    `json:"phrase,omitempty"`  // of a phrase cut, as configured
+	Summary string    `json:"summary,omitempty"` // the fold summary
+	Outcome string    `json:"outcome,omitempty"`
+}
+
+const (
+	keptRecords  = 200
+	keptDays     = 90
+	keptSessions = 500
+	excerptChars = 400
+)
+
+// book is the content of the ledger file. Changes that are not yet written are a book too, so they stay as bounded.
+type book struct {
+	Version int `json:"version"`
+	// Counts are by kind since the last reset. Observed-only records count under OutcomeObserved instead.
+	Counts map[string]int `json:"counts"`
+	Since  time.Time      `json:"since,omitzero"`
+	// Days counts cuts by local date and then by outcome.
+	Days     map[string]map[string]int `json:"days"`
+	Sessions map[string]sessionCuts    `json:"sessions"`
+	History  []Record                  `json:"history"` // oldest first
+
+	settlements []settlement // of records in another book
+}
+
+type sessionCuts struct {
+	Count   int       `json:"count"`
+	Summary string    `json:"summary"`
+	Time    time.Time `json:"time,omitzero"`
+}
+
+type settlement struct{ id, outcome string }
+
+func newBook() *book {
+	b := &book{Version: formatVersion, Counts: map[string]int{}}
+	b.clearHistory()
+	return b
+}
+
+func (b *book) clearHistory() {
+	b.Days, b.Sessions, b.History = map[string]map[string]int{}, map[string]sessionCuts{}, []Record{}
+}
+
+func (b *book) empty() bool { return len(b.Counts) == 0 && len(b.settlements) == 0 }
+
+func (r Record) isInterception() bool { return r.Kind == KindCut && r.Outcome != OutcomeObserved }
+
+// bounded shortens every text, so that the number of records bounds the file.
+func (r Record) bounded() Record {
+	if before := []rune(r.Before); len(before) > excerptChars {
+		r.Before = "…" + string(before[len(before)-excerptChars:])
+	}
+	for _, text := range []*string{&r.After, &r.Reason.En, &r.Reason.Zh} {
+		*text = shorten(*text, excerptChars)
+	}
+	for _, text := range []*string{&r.Session, &r.Model, &r.Rule, &r.Phrase, &r.Summary} {
+		*text = shorten(*text, maxNameChars)
+	}
+	return r
+}
+
+const maxNameChars = 200
+
+func (b *book) add(r Record) {
+	if r.Outcome == OutcomeObserved {
+		b.Counts[OutcomeObserved]++
+	} else {
+		b.Counts[r.Kind]++
+	}
+	if r.isInterception() {
+		b.countDay(r.Time.Format(time.DateOnly), r.Outcome, 1)
+		b.countSession(r.Session, sessionCuts{1, r.Summary, r.Time})
+	}
+	b.History = append(b.History, r)
+	b.trim()
+}
+
+func (b *book) settle(s settlement) {
+	index := slices.IndexFunc(b.History, func(r Record) bool { return r.ID == s.id })
+	if index < 0 {
+		b.settlements = newest(append(b.settlements, s), keptRecords)
+		return
+	}
+	r := &b.History[index]
+	if r.Outcome == OutcomeObserved {
+		return
+	}
+	if day := r.Time.Format(time.DateOnly); r.isInterception() && b.Days[day][r.Outcome] > 0 {
+		b.countDay(day, r.Outcome, -1)
+		b.countDay(day, s.outcome, 1)
+	}
+	r.Outcome = s.outcome
+}
+
+// merge adds later changes to b, and shares no memory with them.
+func (b *book) merge(later *book) {
+	for _, s := range later.settlements {
+		b.settle(s)
+	}
+	for kind, count := range later.Counts {
+		b.Counts[kind] += count
+	}
+	for day, outcomes := range later.Days {
+		for outcome, count := range outcomes {
+			b.countDay(day, outcome, count)
+		}
+	}
+	for id, cuts := range later.Sessions {
+		b.countSession(id, cuts)
+	}
+	b.History = append(b.History, later.History...)
+	slices.SortStableFunc(b.History, func(x, y Record) int { return x.Time.Compare(y.Time) })
+	b.trim()
+}
+
+func (b *book) countDay(day, outcome string, count int) {
+	if b.Days[day] == nil {
+		b.Days[day] = map[string]int{}
+	}
+	if b.Days[day][outcome] += count; b.Days[day][outcome] == 0 {
+		delete(b.Days[day], outcome)
+	}
+}
+
+func (b *book) countSession(id string, latest sessionCuts) {
+	latest.Count += b.Sessions[id].Count
+	b.Sessions[id] = latest
+}
+
+func (b *book) trim() {
+	b.History = newest(b.History, keptRecords)
+	for len(b.Days) > keptDays {
+		delete(b.Days, slices.Min(slices.Collect(maps.Keys(b.Days))))
+	}
+	for len(b.Sessions) > keptSessions {
+		delete(b.Sessions, slices.MinFunc(slices.Collect(maps.Keys(b.Sessions)), func(x, y string) int {
+			return b.Sessions[x].Time.Compare(b.Sessions[y].Time)
+		}))
+	}
+}
+
+func newest[T any](list []T, count int) []T { return list[max(0, len(list)-count):] }

@@ -1,0 +1,97 @@
+package configform
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/robustio"
+)
+
+const (
+	folderName = "repeat-guard"
+	// formatVersion is stored in every file. It rises only when an earlier release would misread or damage the file.
+	formatVersion = 1
+	// A lock is held for milliseconds, so a longer wait means that its holder is frozen.
+	lockPatience = 3 * time.Second
+)
+
+var errNewerFormat = problemf("It was written by a newer release of Repeat Guard; upgrade to use it.",
+	"它由更新版本的复读打断写入，请升级后再使用。")
+
+// Home returns dsh's home folder as dsh itself finds it: $DSH_HOME, else ~/.dsh.
+func Home() string {
+	home := os.Getenv("DSH_HOME")
+	if strings.TrimSpace(home) == "" {
+		home = "~/.dsh"
+	}
+	if home == "~" || strings.HasPrefix(home, "~/") || strings.HasPrefix(home, `~\`) {
+		if user, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(user, home[min(2, len(home)):])
+		}
+	}
+	return home
+}
+
+// readFile returns nil for a file that does not exist. Its caller chooses robustio.ReadFile, which waits out
+// a Windows sharing violation, or os.ReadFile, which never waits.
+func readFile(path string, limit int64, read func(string) ([]byte, error)) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, problemf("It is not a regular file.", "它不是普通文件。")
+	case info.Size() > limit:
+		return nil, problemf("It is larger than the limit of %d MiB.", "它超过了 %d MiB 的大小上限。", limit>>20)
+	}
+	return read(path)
+}
+
+// withLock runs change while no other process or goroutine may change path.
+// The system drops the lock when its holder dies, so none is ever stale.
+func withLock(path string, change func() error) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	defer cancel()
+	lock := flock.New(path + ".lock")
+	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+		return problemf("Another process is holding its lock.", "另一个进程正占用它的锁。")
+	} else if err != nil {
+		return err
+	}
+	defer lock.Close()
+	return change()
+}
+
+// replaceFile leaves either the old content or the new, readable by its owner alone. The caller holds the lock,
+// so the temporary file can have one name, and a kill leaves no growing litter.
+func replaceFile(path string, content []byte) error {
+	// People link their settings into a dotfiles repository: write through the link.
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	temporary := path + ".tmp"
+	defer os.Remove(temporary)
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	if _, err = file.Write(content); err == nil {
+		err = file.Sync()
+	}
+	if closeErr := file.Close(); err != nil || closeErr != nil {
+		return errors.Join(err, closeErr)
+	}
+	// Windows refuses to replace a file that a reader or a virus scanner has open; robustio retries for 2 seconds.
+	return robustio.Rename(temporary, path)
+}

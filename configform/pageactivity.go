@@ -1,0 +1,89 @@
+package configform
+
+import (
+	"errors"
+	"slices"
+	"time"
+)
+
+const chartDays = 14
+
+type activityResult struct {
+	result
+	Counts  map[string]int `json:"counts"`
+	Since   time.Time      `json:"since,omitzero"`
+	Days    []chartDay     `json:"days"`    // oldest first, ending today
+	History []historyEntry `json:"history"` // newest first
+}
+
+type chartDay struct {
+	Date      string `json:"date"`
+	Cuts      int    `json:"cuts"`
+	Recovered int    `json:"recovered"`
+	// Failed leaves out the pending and the interrupted: nobody knows how those would have gone.
+	Failed int `json:"failed"`
+}
+
+type historyEntry struct {
+	Record
+	// Listed means that the record's phrase is still in the settings, and so can be removed.
+	Listed bool `json:"listed,omitempty"`
+}
+
+func (p *Page) activity() activityResult {
+	all, err := p.ledger.view()
+	reply := activityResult{
+		result: p.ledgerResult(err), Counts: all.Counts, Since: all.Since,
+		Days: chart(all, time.Now()), History: []historyEntry{},
+	}
+	listed := map[string]bool{}
+	for _, phrase := range p.store.Current().Phrases {
+		listed[phraseIdentity(phrase)] = true
+	}
+	for _, record := range slices.Backward(all.History) {
+		reply.History = append(reply.History, historyEntry{record, listed[phraseIdentity(record.Phrase)]})
+	}
+	return reply
+}
+
+func chart(all *book, now time.Time) []chartDay {
+	// Counting back in UTC from the local date is safe from clock changes.
+	today := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, time.UTC)
+	days := make([]chartDay, chartDays)
+	for i := range days {
+		date := today.AddDate(0, 0, i+1-chartDays).Format(time.DateOnly)
+		outcomes := all.Days[date]
+		days[i] = chartDay{Date: date, Recovered: outcomes[OutcomeRecovered], Failed: outcomes[OutcomeLoopedAgain] + outcomes[OutcomeGaveUp]}
+		for _, count := range outcomes {
+			days[i].Cuts += count
+		}
+	}
+	return days
+}
+
+type sessionParams struct {
+	Session string `json:"session"`
+}
+
+func (p *Page) session(params sessionParams) (sessionCuts, error) {
+	if params.Session == "" {
+		return sessionCuts{}, errors.New("session is missing")
+	}
+	all, _ := p.ledger.view() // the settings page reports the file's problems
+	return all.Sessions[shorten(params.Session, maxNameChars)], nil
+}
+
+func (p *Page) resetCounter() result {
+	return p.ledgerResult(p.ledger.write(func(b *book) { b.Counts, b.Since = map[string]int{}, time.Now() }, false))
+}
+
+func (p *Page) clearHistory() result {
+	return p.ledgerResult(p.ledger.write((*book).clearHistory, true))
+}
+
+func (p *Page) ledgerResult(err error) result {
+	if err == nil {
+		return result{}
+	}
+	return result{p.ledger.describe(err)}
+}

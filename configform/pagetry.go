@@ -1,0 +1,59 @@
+package configform
+
+import (
+	"maps"
+	"unicode/utf8"
+
+	"dsh-repeat-guard/hooks/reasoning"
+)
+
+const maxTrialChars = 500_000
+
+type tryParams struct {
+	draft
+	Text string `json:"text"`
+}
+
+type tryResult struct {
+	result
+	Errors faults    `json:"errors,omitempty"`
+	Cut    *trialCut `json:"cut,omitempty"`
+}
+
+// trialCut carries its own excerpt, since offsets count code points and JavaScript does not.
+type trialCut struct {
+	Rule   string `json:"rule"`
+	Reason Text   `json:"reason"`
+	At     int    `json:"at"`
+	Keep   int    `json:"keep"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+// try judges a text as one block of reasoning, under the saved settings with the draft laid over them.
+func (p *Page) try(params tryParams) (tryResult, error) {
+	if err := onlySettings(params.Values); err != nil {
+		return tryResult{}, err
+	}
+	if utf8.RuneCountInString(params.Text) > maxTrialChars {
+		return tryResult{result: resultOf(problemf(
+			"This takes up to %d characters. For more, use `dsh-repeat-guard check`.",
+			"这里最多可试 %d 个字符，更长的文本请用 `dsh-repeat-guard check`。", maxTrialChars))}, nil
+	}
+	merged, _ := p.store.saved()
+	maps.Copy(merged, params.Values)
+	if found := merged.validate(); len(found) > 0 {
+		return tryResult{Errors: found}, nil
+	}
+	verdict := reasoning.Compile(merged.settings().ReasoningConfig()).Reasoning().Feed(params.Text)
+	if verdict == nil {
+		return tryResult{}, nil
+	}
+	text := []rune(params.Text)
+	excerpt := Record{Before: string(text[:verdict.Keep]), After: string(text[verdict.Keep:])}.bounded()
+	english, chinese := verdict.Explain()
+	return tryResult{Cut: &trialCut{
+		Rule: verdict.Rule, Reason: Text{english, chinese},
+		At: verdict.At, Keep: verdict.Keep, Before: excerpt.Before, After: excerpt.After,
+	}}, nil
+}

@@ -1,0 +1,132 @@
+// Package configform holds what Repeat Guard keeps on disk and shows in dsh's Settings:
+// the settings with their schema, the counters and history, and the engine's side of the page.
+package configform
+
+import (
+	"cmp"
+	"strings"
+
+	"dsh-repeat-guard/hooks/reasoning"
+	"dsh-repeat-guard/hooks/toolcalls"
+)
+
+// The values of Settings.Mode.
+const (
+	ModeGuard   = "guard"
+	ModeObserve = "observe"
+	ModeOff     = "off"
+)
+
+// Settings is the one source of the settings file's keys, their bounds and their order on the page.
+// A new field also needs its words in labels.go.
+type Settings struct {
+	Phrases      []string `json:"phrases" jsonschema:"maxItems=1000,maxLength=80"`
+	Threshold    int      `json:"threshold" jsonschema:"minimum=1,maximum=100"`
+	InlineRepeat bool     `json:"inlineRepeat"`
+	ResumePrompt string   `json:"resumePrompt" jsonschema:"maxLength=4000"`
+	FoldSummary  string   `json:"foldSummary" jsonschema:"maxLength=120"`
+	Mode         string   `json:"mode" jsonschema:"enum=guard,enum=observe,enum=off"`
+
+	Sensitivity       string `json:"sensitivity" jsonschema:"enum=phrases,enum=cautious,enum=normal,enum=eager"`
+	DetectSinging     bool   `json:"detectSinging"`
+	DetectCycles      bool   `json:"detectCycles"`
+	DetectFloods      bool   `json:"detectFloods"`
+	DetectNearRepeats bool   `json:"detectNearRepeats"`
+	DetectCounters    bool   `json:"detectCounters"`
+	GuardAnswers      bool   `json:"guardAnswers"`
+	MaxReasoningChars int    `json:"maxReasoningChars" jsonschema:"minimum=0,maximum=100000000"`
+
+	MaxResumes            int  `json:"maxResumes" jsonschema:"minimum=0,maximum=100"`
+	ContinueUnfinished    bool `json:"continueUnfinished"`
+	CompactBeforeGivingUp bool `json:"compactBeforeGivingUp"`
+
+	ToolRepeat      bool     `json:"toolRepeat"`
+	ToolFutileRetry bool     `json:"toolFutileRetry"`
+	ToolNoProgress  bool     `json:"toolNoProgress"`
+	ToolOscillation bool     `json:"toolOscillation"`
+	ToolPolling     bool     `json:"toolPolling"`
+	RefuseAfter     int      `json:"refuseAfter" jsonschema:"minimum=0,maximum=1000"`
+	ExemptTools     []string `json:"exemptTools" jsonschema:"maxItems=200,maxLength=200"`
+
+	MaxSteps    int `json:"maxSteps" jsonschema:"minimum=0,maximum=1000000"`
+	MaxFailures int `json:"maxFailures" jsonschema:"minimum=0,maximum=1000000"`
+}
+
+// Defaults returns the settings of a user who has changed nothing.
+func Defaults() Settings {
+	return Settings{
+		Phrases:   reasoning.DefaultPhrases(),
+		Threshold: 1,
+		Mode:      ModeGuard,
+
+		Sensitivity:       "normal",
+		DetectSinging:     true,
+		DetectCycles:      true,
+		DetectFloods:      true,
+		DetectNearRepeats: true,
+		DetectCounters:    true,
+		GuardAnswers:      true,
+
+		MaxResumes:            4,
+		ContinueUnfinished:    true,
+		CompactBeforeGivingUp: true,
+
+		ToolRepeat:      true,
+		ToolFutileRetry: true,
+		ToolNoProgress:  true,
+		ToolOscillation: true,
+		ToolPolling:     true,
+		RefuseAfter:     10,
+		ExemptTools:     []string{},
+	}
+}
+
+// ReasoningConfig returns the part of the settings that the reasoning rules use.
+func (s *Settings) ReasoningConfig() reasoning.Config {
+	return reasoning.Config{
+		Phrases:      s.Phrases,
+		Threshold:    s.Threshold,
+		InlineRepeat: s.InlineRepeat,
+		Sensitivity:  s.Sensitivity,
+		Singing:      s.DetectSinging,
+		Cycles:       s.DetectCycles,
+		Floods:       s.DetectFloods,
+		NearRepeats:  s.DetectNearRepeats,
+		Counters:     s.DetectCounters,
+		MaxChars:     s.MaxReasoningChars,
+	}
+}
+
+// ToolConfig returns the part of the settings that the tool-call rules use.
+func (s *Settings) ToolConfig() toolcalls.Config {
+	return toolcalls.Config{
+		Repeat:      s.ToolRepeat,
+		FutileRetry: s.ToolFutileRetry,
+		NoProgress:  s.ToolNoProgress,
+		Oscillation: s.ToolOscillation,
+		Polling:     s.ToolPolling,
+		RefuseAfter: s.RefuseAfter,
+		Exempt:      s.ExemptTools,
+	}
+}
+
+// The prompt neither quotes nor names the loop: that would put it back in the model's mind,
+// and would be untrue after a single filler line.
+var (
+	builtInPrompt = Text{
+		"You were interrupted here to keep the work moving. What you worked out above still stands, so do not restate it. " +
+			"Take the next step now: call the tool you need, give your answer, or carry the derivation forward.",
+		"为了让任务继续推进，你在这里被打断了。前面得出的内容仍然有效，不必重述。" +
+			"请直接进行下一步：调用所需的工具、给出回答，或者接着往下推导。",
+	}
+	builtInSummary = Text{"Repetition cut; back to work", "已打断复读，继续任务"}
+)
+
+// Resume returns the texts that follow a cut: the user's own, else the built-in ones in the given language.
+func (s *Settings) Resume(chinese bool) (prompt, summary string) {
+	prompt, summary = builtInPrompt.En, builtInSummary.En
+	if chinese {
+		prompt, summary = builtInPrompt.Zh, builtInSummary.Zh
+	}
+	return cmp.Or(strings.TrimSpace(s.ResumePrompt), prompt), cmp.Or(strings.TrimSpace(s.FoldSummary), summary)
+}

@@ -1,0 +1,171 @@
+package configform
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/invopop/jsonschema"
+	validator "github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+
+	"dsh-repeat-guard/hooks/reasoning"
+)
+
+var compiledSchema = sync.OnceValue(func() *validator.Schema {
+	const name = "urn:dsh-repeat-guard:settings"
+	document, err := validator.UnmarshalJSON(bytes.NewReader(Schema()))
+	must(err)
+	compiler := validator.NewCompiler()
+	must(compiler.AddResource(name, document))
+	return compiler.MustCompile(name)
+})
+
+// faults says, by key, what is wrong with a value.
+type faults map[string]Text
+
+// asError names every fault in one line, or returns nil.
+func (f faults) asError() error {
+	if len(f) == 0 {
+		return nil
+	}
+	var en, zh []string
+	for _, key := range slices.Sorted(maps.Keys(f)) {
+		en, zh = append(en, key+": "+f[key].En), append(zh, key+"："+f[key].Zh)
+	}
+	return problem{Text{strings.Join(en, " "), strings.Join(zh, "")}}
+}
+
+// validate tidies v in place, as people type more loosely than a schema allows, and then checks it against the schema.
+func (v values) validate() faults {
+	for key, value := range v {
+		if value == nil {
+			delete(v, key)
+		} else if field, ok := settingsSchema().Properties.Get(key); ok {
+			v[key] = tidy(field, value)
+		}
+	}
+	found := faults{}
+	var invalid *validator.ValidationError
+	if len(v) > 0 && errors.As(compiledSchema().Validate(map[string]any(v)), &invalid) {
+		found.collect(invalid, v)
+	}
+	return found
+}
+
+func (f faults) collect(err *validator.ValidationError, v values) {
+	for _, cause := range err.Causes {
+		f.collect(cause, v)
+	}
+	if len(err.Causes) > 0 || len(err.InstanceLocation) == 0 {
+		return
+	}
+	key := err.InstanceLocation[0]
+	if _, known := f[key]; known {
+		return
+	}
+	field := settingsSchema().Properties.Value(key)
+	if list, ok := v[key].([]any); ok && len(err.InstanceLocation) > 1 {
+		index, _ := strconv.Atoi(err.InstanceLocation[1])
+		f[key] = textf("“%s”: %s", "“%s”：%s", shorten(fmt.Sprint(list[index]), 20), requirement(field.Items, err.ErrorKind))
+	} else {
+		f[key] = requirement(field, err.ErrorKind)
+	}
+}
+
+// requirement says what the field takes, which helps more than the name of the keyword that failed.
+func requirement(field *jsonschema.Schema, failed validator.ErrorKind) Text {
+	switch failed := failed.(type) {
+	case *kind.MaxLength:
+		return textf("Use at most %d characters; this has %d.", "最多 %d 个字符，现有 %d 个。", failed.Want, failed.Got)
+	case *kind.MaxItems:
+		return textf("Use at most %d entries; this has %d.", "最多 %d 项，现有 %d 项。", failed.Want, failed.Got)
+	case *kind.Pattern:
+		return Text{"Keep each entry to one line.", "每一项只能占一行。"}
+	}
+	switch {
+	case field.Enum != nil:
+		choices := make([]string, len(field.Enum))
+		for i, choice := range field.Enum {
+			choices[i] = fmt.Sprint(choice)
+		}
+		return textf("Use one of: %s.", "只能是以下之一：%s。", strings.Join(choices, ", "))
+	case field.Type == "integer":
+		return textf("Use a whole number from %s to %s.", "请填写 %s 到 %s 之间的整数。", field.Minimum, field.Maximum)
+	case field.Type == "boolean":
+		return Text{"Use true or false.", "只能是 true 或 false。"}
+	case field.Type == "array":
+		return Text{`Use a list, such as ["one", "two"].`, `须为列表，例如 ["甲", "乙"]。`}
+	}
+	return Text{"Use text, in double quotes.", "须为带双引号的文本。"}
+}
+
+// tidy gives a value its one spelling. What it cannot make sense of, it leaves for the schema to refuse.
+func tidy(field *jsonschema.Schema, value any) any {
+	switch value := value.(type) {
+	case string:
+		return tidyText(field, value)
+	case []any:
+		if field.Type == "array" {
+			return tidyList(field, value)
+		}
+	}
+	return value
+}
+
+func tidyText(field *jsonschema.Schema, text string) any {
+	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+	lower := strings.ToLower(text)
+	switch {
+	case slices.Contains(field.Enum, any(lower)):
+		return lower
+	case field.Type == "boolean" && (lower == "true" || lower == "false"):
+		return lower == "true"
+	case field.Type == "integer":
+		if number, err := strconv.Atoi(text); err == nil {
+			return float64(number)
+		}
+	}
+	return text
+}
+
+// tidyList drops blank entries and merges those that mean the same.
+func tidyList(field *jsonschema.Schema, list []any) []any {
+	phrases := field.Extras["x-form"].(hints).Widget == widgetPhrases
+	kept, seen := []any{}, map[string]bool{"": true}
+	for _, entry := range list {
+		text, ok := entry.(string)
+		if !ok {
+			return list
+		}
+		text = strings.TrimSpace(text)
+		identity := text
+		if phrases {
+			identity = phraseIdentity(text)
+		}
+		if !seen[identity] {
+			seen[identity] = true
+			kept = append(kept, text)
+		}
+	}
+	return kept
+}
+
+func phraseIdentity(phrase string) string { return cmp.Or(reasoning.NormalizePhrase(phrase), phrase) }
+
+// shorten keeps the start of text, up to limit characters.
+func shorten(text string, limit int) string {
+	count := 0
+	for offset := range text {
+		if count++; count > limit {
+			return text[:offset] + "…"
+		}
+	}
+	return text
+}
