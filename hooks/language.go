@@ -1,0 +1,50 @@
+package hooks
+
+import (
+	"fmt"
+
+	"dsh-repeat-guard/configform"
+)
+
+// text is one sentence in both languages.
+type text configform.Text
+
+func (t text) in(chinese bool) string {
+	if chinese {
+		return t.Zh
+	}
+	return t.En
+}
+
+func (t text) with(values ...any) text {
+	return text{En: fmt.Sprintf(t.En, values...), Zh: fmt.Sprintf(t.Zh, values...)}
+}
+
+func explained(finding interface {
+	Explain() (english, chinese string)
+}) configform.Text {
+	english, chinese := finding.Explain()
+	return configform.Text{En: english, Zh: chinese}
+}
+
+// scriptCount tells which language a stream is written in.
+type scriptCount struct{ han, kana, latin int }
+
+func (c *scriptCount) add(text string) {
+	for _, r := range text {
+		switch {
+		case r|0x20 >= 'a' && r|0x20 <= 'z':
+			c.latin++
+		case r >= '一' && r <= '鿿':
+			c.han++
+		case r >= 'ぁ' && r <= 'ヿ':
+			c.kana++
+		}
+	}
+}
+
+func (c *scriptCount) any() bool { return *c != scriptCount{} }
+
+// Chinese reasoning is full of Latin identifiers, and one character says about as much as a short word.
+// More kana than a quotation would bring means Japanese.
+func (c *scriptCount) chinese() bool { return c.han*4 > c.latin && c.han > c.kana*4 }

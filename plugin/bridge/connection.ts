@@ -1,0 +1,161 @@
+// One engine process, and the JSON-RPC that runs over its pipes.
+
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import type { Socket } from 'node:net';
+import { homedir } from 'node:os';
+import { parse } from 'node:path';
+import { JSONRPCClient, type JSONRPCResponse } from 'json-rpc-2.0';
+import type { Memo, Notifications, Requests } from './protocol.ts';
+import { Outage, say } from './report.ts';
+
+/** An engine that owes a reply and is silent for this long is taken for frozen. */
+const FROZEN_AFTER_MS = 1000;
+/** A virus scanner can hold a new program back for seconds. No turn waits for the handshake. */
+const HANDSHAKE_WITHIN_MS = 10_000;
+const PAGE_REPLY_WITHIN_MS = 15_000;
+const EXIT_WITHIN_MS = 1000;
+const MAX_LINE_UNITS = 16 << 20;
+/** Well below the engine's limit in bytes, which would refuse the line without reading its id. */
+const MAX_PAGE_REQUEST_UNITS = 1 << 20;
+
+interface Listener {
+  remember(session: string, memo: Memo): void;
+  lost(outage: Outage): void;
+}
+
+type Incoming = JSONRPCResponse & { method?: string; params: { message: string; session: string; memo: Memo } };
+
+export class Connection {
+  alive = true;
+  readonly #child: ChildProcessWithoutNullStreams;
+  readonly #client: JSONRPCClient;
+  readonly #listener: Listener;
+  readonly #exited: Promise<void>;
+  #unread = '';
+  #complaint = '';
+  #owed = 0;
+  #replies = 0;
+  #watchdog: NodeJS.Timeout | undefined;
+
+  constructor(path: string, dshHome: string, listener: Listener) {
+    this.#listener = listener;
+    const child = spawn(path, [], {
+      // On Windows a working folder cannot be removed, so the engine holds none that anyone would want to.
+      cwd: parse(homedir()).root,
+      env: { ...process.env, DSH_HOME: dshHome },
+      windowsHide: true,
+    });
+    this.#child = child;
+    this.#client = new JSONRPCClient((request: unknown) => {
+      if (!this.alive) throw new Error('the engine is not running');
+      child.stdin.write(`${JSON.stringify(request)}\n`);
+    });
+    this.#exited = new Promise((resolve) => child.once('exit', () => resolve()).once('error', () => resolve()));
+    child.on('error', (error) => this.fail(Outage.from(error)));
+    child.on('close', (code, signal) => {
+      const how = [signal ?? `exit code ${code}`, this.#complaint.trim().split('\n')[0]].filter(Boolean).join(': ');
+      this.fail(new Outage(`the engine stopped (${how})`, `引擎已退出（${how}）`));
+    });
+    child.stdout.setEncoding('utf8').on('data', (text: string) => this.#read(text));
+    child.stderr.setEncoding('utf8').on('data', (text: string) => {
+      this.#complaint = (this.#complaint + text).slice(0, 300);
+    });
+    // A broken pipe is reported by 'close', with its cause. And the engine must never keep dsh from exiting.
+    for (const pipe of [child.stdin, child.stdout, child.stderr]) (pipe.on('error', () => {}) as Socket).unref();
+    child.unref();
+  }
+
+  async request<Method extends keyof Requests>(
+    method: Method,
+    params: Requests[Method][0],
+  ): Promise<Requests[Method][1]> {
+    if (this.#owed++ === 0) this.#watch(method === 'initialize' ? HANDSHAKE_WITHIN_MS : FROZEN_AFTER_MS);
+    try {
+      const reply = await this.#client.request(method, params);
+      if (typeof reply !== 'object' || reply === null) throw this.#garbled();
+      return reply;
+    } finally {
+      this.#owed--;
+      this.#replies++;
+      if (method === 'initialize') this.#watch(FROZEN_AFTER_MS);
+    }
+  }
+
+  /** The page's requests may wait for a file lock, so their silence says nothing of the engine. */
+  async requestForPage(method: string, params: unknown): Promise<unknown> {
+    if (JSON.stringify(params).length > MAX_PAGE_REQUEST_UNITS) {
+      throw new Error(`a request may have at most ${MAX_PAGE_REQUEST_UNITS} characters`);
+    }
+    return this.#client.timeout(PAGE_REPLY_WITHIN_MS).request(`page/${method}`, params, undefined);
+  }
+
+  notify<Method extends keyof Notifications>(method: Method, params: Notifications[Method]): void {
+    this.#client.notify(method, params, undefined);
+  }
+
+  fail(outage: Outage): void {
+    if (!this.#retire(outage.message)) return;
+    this.#child.kill('SIGKILL');
+    this.#listener.lost(outage);
+  }
+
+  /** Closing stdin lets the engine flush its history; one that does not leave is killed. */
+  async close(): Promise<void> {
+    this.#retire('the plugin is stopping');
+    this.#child.stdin.end();
+    this.#child.ref();
+    const kill = (): boolean => this.#child.kill('SIGKILL');
+    const timer = setTimeout(kill, EXIT_WITHIN_MS);
+    process.once('exit', kill);
+    await this.#exited;
+    process.off('exit', kill);
+    clearTimeout(timer);
+  }
+
+  #retire(why: string): boolean {
+    if (!this.alive) return false;
+    this.alive = false;
+    clearTimeout(this.#watchdog);
+    this.#client.rejectAllPendingRequests(why);
+    return true;
+  }
+
+  #watch(limit: number): void {
+    clearTimeout(this.#watchdog);
+    if (!this.alive) return;
+    const repliesBefore = this.#replies;
+    const check = (): void => {
+      if (this.#owed === 0) return;
+      if (this.#replies !== repliesBefore) this.#watch(FROZEN_AFTER_MS);
+      else this.fail(new Outage('the engine does not answer', '引擎没有响应'));
+    };
+    // If dsh itself was busy, the reply is already in the pipe: let it be read first.
+    this.#watchdog = setTimeout(() => setImmediate(check), limit).unref();
+  }
+
+  #read(text: string): void {
+    const lines = text.split('\n');
+    lines[0] = this.#unread + lines[0];
+    this.#unread = lines.pop() ?? '';
+    try {
+      if (this.#unread.length > MAX_LINE_UNITS) throw new RangeError('line too long');
+      for (const line of lines) this.#receive(JSON.parse(line) as Incoming);
+    } catch {
+      this.#unread = '';
+      this.#garbled();
+    }
+  }
+
+  #receive(message: Incoming): void {
+    if (message.jsonrpc !== '2.0') throw new TypeError('not JSON-RPC');
+    if (message.method === 'log') say(message.params.message);
+    else if (message.method === 'session/memo') this.#listener.remember(message.params.session, message.params.memo);
+    else if (message.method === undefined) this.#client.receive(message);
+  }
+
+  #garbled(): Outage {
+    const outage = new Outage('the engine wrote something that is not JSON-RPC', '引擎输出了不符合 JSON-RPC 的内容');
+    this.fail(outage);
+    return outage;
+  }
+}

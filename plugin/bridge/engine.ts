@@ -1,0 +1,146 @@
+// Keeps one engine running for this dsh process, and knows why when none is.
+
+import manifest from '../../manifest.json' with { type: 'json' };
+import { Connection } from './connection.ts';
+import { locateEngine, type Places } from './locate.ts';
+import type { HostFacts, Memo, Status } from './protocol.ts';
+import { Outage, say } from './report.ts';
+
+const FIRST_RETRY_MS = 100;
+const LAST_RETRY_MS = 60_000;
+/** An engine that ran this long was healthy: its end starts a new outage. */
+const HEALTHY_AFTER_MS = 30_000;
+/** dsh's boot waits this long for a build, and this long for a handshake. */
+const BOOT_WAITS_FOR_BUILD_MS = 45_000;
+const BOOT_WAITS_FOR_HANDSHAKE_MS = 700;
+
+export class Engine {
+  /** Set while an engine has shaken hands and is running. */
+  connection: Connection | undefined;
+  /** The hooks that the latest engine registered for. */
+  #hooks: ReadonlySet<string> = new Set();
+  readonly #places: Places;
+  readonly #host: HostFacts;
+  readonly #memos = new Map<string, Memo>();
+  readonly #stopping = new AbortController();
+  #process: Connection | undefined;
+  #outage: Outage | undefined;
+  #failures = 0;
+  #readySince = Number.POSITIVE_INFINITY;
+  #slowReportedAt = 0;
+  #retry: NodeJS.Timeout | undefined;
+
+  constructor(places: Places, host: HostFacts) {
+    this.#places = places;
+    this.#host = host;
+  }
+
+  /** Resolves when the engine is ready or has failed, or when dsh should wait no longer. */
+  start(): Promise<void> {
+    return new Promise((resolve) => {
+      const giveWay = (): void => {
+        say('the engine is not ready yet. Turns run unguarded until it is.');
+        resolve();
+      };
+      let timer = setTimeout(giveWay, BOOT_WAITS_FOR_BUILD_MS);
+      const located = (): void => {
+        clearTimeout(timer);
+        timer = setTimeout(giveWay, BOOT_WAITS_FOR_HANDSHAKE_MS);
+      };
+      void this.#launch(located).then(() => {
+        clearTimeout(timer);
+        resolve();
+      });
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    clearTimeout(this.#retry);
+    this.connection = undefined;
+    await this.#process?.close();
+  }
+
+  registeredFor(hook: string): boolean {
+    return this.#hooks.has(hook);
+  }
+
+  /** The connection, if an engine is running and wants this hook. */
+  connectionFor(hook: string): Connection | undefined {
+    return this.registeredFor(hook) ? this.connection : undefined;
+  }
+
+  remember(session: string, memo: Memo): void {
+    if (Object.keys(memo).length > 0) this.#memos.set(session, memo);
+    else this.#memos.delete(session);
+  }
+
+  /** Asks the engine itself, so that a frozen one is never reported as guarding. */
+  async status(session?: string): Promise<Status> {
+    const live = await this.connection?.request('status', { session }).catch((error: unknown) => {
+      this.connection?.fail(Outage.from(error));
+    });
+    const idle: Status = { state: this.#outage ? 'down' : 'starting', reason: this.#outage?.reason, warnings: [] };
+    return { ...(live ?? idle), ...this.#host };
+  }
+
+  reportSlow(): void {
+    if (this.#slowReportedAt > 0 || this.#inOutage()) return;
+    this.#slowReportedAt = performance.now();
+    say('the engine is slow or frozen. Text passes unguarded while it lags.');
+  }
+
+  async #launch(located?: () => void): Promise<void> {
+    let connection: Connection | undefined;
+    try {
+      const path = await locateEngine(this.#places, this.#stopping.signal);
+      if (this.#stopping.signal.aborted) return;
+      located?.();
+      connection = new Connection(path, this.#places.dshHome, {
+        remember: (session, memo) => this.remember(session, memo),
+        lost: (outage) => this.#lost(outage),
+      });
+      this.#process = connection;
+      const memos = Object.fromEntries(this.#memos);
+      const reply = await connection.request('initialize', { protocol: manifest.protocol, ...this.#host, memos });
+      requireSameMajor(reply.protocol);
+      this.#hooks = new Set(reply.hooks);
+      if (!connection.alive) return;
+      this.connection = connection;
+      this.#readySince = performance.now();
+      this.#outage = undefined;
+    } catch (error) {
+      if (connection) connection.fail(Outage.from(error));
+      // A build that failed is too costly to try again at once.
+      else this.#lost(Outage.from(error), LAST_RETRY_MS);
+    }
+  }
+
+  #inOutage(): boolean {
+    return this.#failures > 0 && performance.now() - this.#readySince < HEALTHY_AFTER_MS;
+  }
+
+  #lost(outage: Outage, atLeastMs = 0): void {
+    if (this.#stopping.signal.aborted) return;
+    if (!this.#inOutage()) this.#failures = 0;
+    // A frozen engine is first noticed as a slow one.
+    const alreadySaid = this.#slowReportedAt > 0 && performance.now() - this.#slowReportedAt < HEALTHY_AFTER_MS;
+    if (this.#failures === 0 && !alreadySaid) say(`${outage.message}. Turns run unguarded meanwhile.`);
+    this.connection = undefined;
+    this.#process = undefined;
+    this.#outage = outage;
+    this.#readySince = Number.POSITIVE_INFINITY;
+    const delay = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LAST_RETRY_MS);
+    this.#retry = setTimeout(() => void this.#launch(), Math.max(delay, atLeastMs)).unref();
+  }
+}
+
+/** The engine checks versions too, but one from the future cannot be trusted to. */
+function requireSameMajor(theirs: string): void {
+  const ours = manifest.protocol;
+  if (String(theirs).split('.')[0] === ours.split('.')[0]) return;
+  throw new Outage(
+    `protocol mismatch: the bridge speaks ${ours} and the engine speaks ${theirs}; reinstall the plugin and restart dsh`,
+    `协议版本不一致：桥接层为 ${ours}，引擎为 ${theirs}。请重新安装插件并重启 dsh`,
+  );
+}

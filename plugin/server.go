@@ -1,0 +1,153 @@
+// Package plugin serves the guard to the bridge: JSON-RPC 2.0, one object a line.
+package plugin
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"runtime/debug"
+	"strings"
+	"sync"
+	"time"
+
+	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/replay/terminal"
+
+	"github.com/sourcegraph/jsonrpc2"
+)
+
+const (
+	codeProtocolMismatch = -32001
+	codeNotInitialized   = -32002
+	codeOverLimit        = -32003
+
+	maxPageCalls = 16
+	// Go keeps freed memory for minutes; an engine that has gone quiet hands it back.
+	releaseMemoryAfter = 3 * time.Second
+)
+
+type server struct {
+	manifest Manifest
+	dshHome  string
+	lines    *lineStream
+
+	// These are set by initialize.
+	host   host
+	store  *configform.Store
+	ledger *configform.Ledger
+	page   *configform.Page
+	guard  *hooks.Guard
+
+	// handling is held for each request on the read loop.
+	handling  sync.Mutex
+	pageCalls sync.WaitGroup
+	pageSlots chan struct{}
+	quiet     *time.Timer
+}
+
+// Serve answers requests until in ends or ctx is done, and then flushes the history.
+func Serve(ctx context.Context, manifest Manifest, dshHome string, in io.Reader, out io.Writer) {
+	s := &server{manifest: manifest, dshHome: dshHome, pageSlots: make(chan struct{}, maxPageCalls)}
+	s.lines = &lineStream{in: bufio.NewReaderSize(in, 64<<10), out: out, atEnd: s.pageCalls.Wait}
+	s.quiet = time.AfterFunc(releaseMemoryAfter, debug.FreeOSMemory)
+
+	<-jsonrpc2.NewConn(ctx, s.lines, s, jsonrpc2.SetLogger(log.New(io.Discard, "", 0))).DisconnectNotify()
+
+	s.handling.Lock()
+	defer s.handling.Unlock()
+	s.quiet.Stop()
+	if s.ledger != nil {
+		s.ledger.Close()
+	}
+}
+
+// Handle runs on the read loop, which keeps the order of requests.
+func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request) {
+	s.handling.Lock()
+	defer s.handling.Unlock()
+	if ctx.Err() != nil {
+		return
+	}
+	s.quiet.Reset(releaseMemoryAfter)
+	params := json.RawMessage("{}")
+	if request.Params != nil {
+		params = *request.Params
+	}
+	answer := func(work func() (any, error)) {
+		result, err := recovering(work)
+		// A failed reply means that the bridge is gone, and the next read ends the engine.
+		switch {
+		case request.Notif && err != nil:
+			s.Log(fmt.Sprintf("%.64s: %v", request.Method, err))
+		case request.Notif:
+		case err != nil:
+			_ = conn.ReplyWithError(ctx, request.ID, rpcError(err))
+		default:
+			_ = conn.Reply(ctx, request.ID, result)
+		}
+	}
+
+	name, forPage := strings.CutPrefix(request.Method, "page/")
+	if !forPage || s.page == nil {
+		answer(func() (any, error) { return s.call(request.Method, params) })
+		return
+	}
+	// The page waits for file locks and judges pasted text; no stream should wait with it.
+	select {
+	case s.pageSlots <- struct{}{}:
+		s.pageCalls.Go(func() {
+			defer func() { <-s.pageSlots }()
+			answer(func() (any, error) { return s.page.Handle(name, params) })
+		})
+	default:
+		answer(func() (any, error) {
+			return nil, fmt.Errorf("%w: at most %d page requests can run at once", hooks.ErrLimit, maxPageCalls)
+		})
+	}
+}
+
+// recovering keeps a fault in one request from ending the guard of every other session.
+func recovering(work func() (any, error)) (result any, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("internal fault: %v", fault)
+		}
+	}()
+	return work()
+}
+
+func rpcError(err error) *jsonrpc2.Error {
+	if coded, ok := errors.AsType[*jsonrpc2.Error](err); ok {
+		return coded
+	}
+	var code int64 = jsonrpc2.CodeInternalError
+	switch {
+	case errors.Is(err, hooks.ErrLimit):
+		code = codeOverLimit
+	case errors.Is(err, hooks.ErrInvalid), errors.Is(err, configform.ErrBadParams):
+		code = jsonrpc2.CodeInvalidParams
+	case errors.Is(err, configform.ErrUnknownMethod):
+		code = jsonrpc2.CodeMethodNotFound
+	}
+	return &jsonrpc2.Error{Code: code, Message: err.Error()}
+}
+
+// Log implements hooks.Bridge.
+func (s *server) Log(line string) {
+	s.notify("log", map[string]any{"message": terminal.Plain(line)})
+}
+
+// Remember implements hooks.Bridge.
+func (s *server) Remember(session string, memo hooks.Memo) {
+	s.notify("session/memo", map[string]any{"session": session, "memo": memo})
+}
+
+// notify goes past the connection, which refuses to write while the history is flushed at the end.
+func (s *server) notify(method string, params any) {
+	_ = s.lines.WriteObject(map[string]any{"jsonrpc": "2.0", "method": method, "params": params})
+}
