@@ -46,6 +46,7 @@ const (
 	keptDays     = 90
 	keptSessions = 500
 	excerptChars = 400
+	maxNameChars = 200
 )
 
 // book is the content of the ledger file. Changes that are not yet written are a book too, so they stay as bounded.
@@ -97,8 +98,6 @@ func (r Record) bounded() Record {
 	}
 	return r
 }
-
-const maxNameChars = 200
 
 func (b *book) add(r Record) {
 	if r.Outcome == OutcomeObserved {

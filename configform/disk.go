@@ -1,6 +1,7 @@
 package configform
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -19,6 +20,7 @@ const (
 	formatVersion = 1
 	// A lock is held for milliseconds, so a longer wait means that its holder is frozen.
 	lockPatience = 3 * time.Second
+	lockRetry    = 2 * time.Millisecond
 )
 
 var errNewerFormat = problemf("It was written by a newer release of Repeat Guard; upgrade to use it.",
@@ -64,7 +66,7 @@ func withLock(path string, change func() error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
 	defer cancel()
 	lock := flock.New(path + ".lock")
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+	if _, err := lock.TryLockContext(ctx, lockRetry); errors.Is(err, context.DeadlineExceeded) {
 		return problemf("Another process is holding its lock.", "另一个进程正占用它的锁。")
 	} else if err != nil {
 		return err
@@ -86,11 +88,12 @@ func replaceFile(path string, content []byte) error {
 	if err != nil {
 		return err
 	}
+	makePrivate(temporary)
 	if _, err = file.Write(content); err == nil {
 		err = file.Sync()
 	}
-	if closeErr := file.Close(); err != nil || closeErr != nil {
-		return errors.Join(err, closeErr)
+	if err = cmp.Or(err, file.Close()); err != nil {
+		return err
 	}
 	// Windows refuses to replace a file that a reader or a virus scanner has open; robustio retries for 2 seconds.
 	return robustio.Rename(temporary, path)

@@ -96,6 +96,7 @@ func (l *Ledger) writeSoon() {
 			if err := l.write(nil, false); err != nil {
 				l.warn(l.describe(err))
 			}
+			time.Sleep(2 * lockRetry) // lets a waiting process have the lock
 		}
 	}()
 }
@@ -141,7 +142,8 @@ func (l *Ledger) write(edit func(*book), replaceDamaged bool) error {
 	})
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.writeErr = nil; !l.unwritten.empty() {
+	l.writeErr = nil
+	if !l.unwritten.empty() {
 		l.writeErr = err
 	}
 	return err

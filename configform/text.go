@@ -42,7 +42,7 @@ func explain(err error) Text {
 	if errors.As(err, &p) {
 		return p.Text
 	}
-	return Text{err.Error(), err.Error()}
+	return Text{err.Error() + ".", err.Error() + "。"}
 }
 
 // onceEach wraps warn so that a lasting fault is reported once, not at every model call.

@@ -1,0 +1,121 @@
+package configform
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/tidwall/gjson"
+)
+
+// engine is one process's view of a dsh home.
+type engine struct {
+	t      *testing.T
+	home   string
+	store  *Store
+	ledger *Ledger
+
+	mu       sync.Mutex
+	warnings []string
+}
+
+// newHome puts spaces and Chinese into every test's paths.
+func newHome(t *testing.T) string {
+	t.Setenv(modeVariable, "")
+	return filepath.Join(t.TempDir(), "张三 的 dsh home")
+}
+
+func start(t *testing.T, home string) *engine {
+	e := &engine{t: t, home: home}
+	e.store, e.ledger = OpenStore(home, e.warn), OpenLedger(home, e.warn)
+	t.Cleanup(e.ledger.Close)
+	return e
+}
+
+func startWith(t *testing.T, settings string) *engine {
+	home := newHome(t)
+	write(t, settingsPath(home), settings)
+	return start(t, home)
+}
+
+func (e *engine) warn(message string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.warnings = append(e.warnings, message)
+}
+
+func (e *engine) warned() []string {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return slices.Clone(e.warnings)
+}
+
+func (e *engine) wantOneWarning(parts ...string) {
+	e.t.Helper()
+	if warnings := e.warned(); len(warnings) != 1 {
+		e.t.Fatalf("warnings = %q, want one", warnings)
+	}
+	contains(e.t, e.warned()[0], parts...)
+}
+
+// ask returns the reply as the page would receive it.
+func (e *engine) ask(method, params string) gjson.Result {
+	e.t.Helper()
+	reply, err := NewPage(e.store, e.ledger).Handle(method, json.RawMessage(params))
+	check(e.t, err)
+	return gjson.ParseBytes(encode(reply))
+}
+
+func (e *engine) count() int { return int(e.ask("activity", "").Get("counts.cut").Int()) }
+
+// cut adds an interception and waits for the attempt to write it.
+func (e *engine) cut() string {
+	defer e.ledger.Close()
+	return e.ledger.Add(Record{Kind: KindCut, Session: "s", Before: "a private thought"})
+}
+
+func write(t *testing.T, path, content string) {
+	t.Helper()
+	check(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	check(t, os.WriteFile(path, []byte(content), 0o600))
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	check(t, err)
+	return string(content)
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func equal[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Fatalf("got %+v, want %+v", got, want)
+	}
+}
+
+func equalJSON(t *testing.T, got, want string) {
+	t.Helper()
+	equal(t, gjson.Parse(got).Value(), gjson.Parse(want).Value())
+}
+
+func contains(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Fatalf("%q lacks %q", text, part)
+		}
+	}
+}
