@@ -74,9 +74,9 @@ func (e *engine) ask(method, params string) gjson.Result {
 func (e *engine) count() int { return int(e.ask("activity", "").Get("counts.cut").Int()) }
 
 // cut adds an interception and waits for the attempt to write it.
-func (e *engine) cut() string {
-	defer e.ledger.Close()
-	return e.ledger.Add(Record{Kind: KindCut, Session: "s", Before: "a private thought"})
+func (e *engine) cut() {
+	e.ledger.Add(Record{Kind: KindCut, Session: "s", Before: "a private thought"})
+	e.ledger.Close()
 }
 
 func write(t *testing.T, path, content string) {

@@ -73,7 +73,7 @@ func (f faults) collect(err *validator.ValidationError, v values) {
 	field := settingsSchema().Properties.Value(key)
 	if list, ok := v[key].([]any); ok && len(err.InstanceLocation) > 1 {
 		index, _ := strconv.Atoi(err.InstanceLocation[1])
-		f[key] = textf("“%s”: %s", "“%s”：%s", shorten(fmt.Sprint(list[index]), 20), requirement(field.Items, err.ErrorKind))
+		f[key] = textf("%q: %s", "%q：%s", shorten(fmt.Sprint(list[index]), 20), requirement(field.Items, err.ErrorKind))
 	} else {
 		f[key] = requirement(field, err.ErrorKind)
 	}
