@@ -1,7 +1,166 @@
-// Package scan replays dsh's session logs through the rules and reports where they spun.
+// Package scan replays dsh's session logs through the rules, and reports where they spun.
 package scan
 
-import "io"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
 
-// Run is the scan command. It returns the exit code.
-func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int { return 0 }
+	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/hooks/replay/internal/dshlog"
+	"dsh-repeat-guard/hooks/replay/internal/report"
+	"dsh-repeat-guard/hooks/replay/terminal"
+
+	"github.com/spf13/pflag"
+)
+
+const (
+	// Each worker holds a line of its own, so this bounds memory on a machine with many cores.
+	maxWorkers   = 4
+	defaultWidth = 100
+	leastWidth   = 60
+)
+
+// Run is the scan command. It returns 0 if it ran, 1 if it could not read or write, and 2 on bad usage.
+func Run(args []string, _ io.Reader, stdout, stderr io.Writer) int {
+	say := func(message string) { fmt.Fprintln(stderr, "dsh-repeat-guard scan: "+terminal.Plain(message)) }
+	o, err := parseOptions(args, time.Now())
+	if errors.Is(err, pflag.ErrHelp) {
+		fmt.Fprint(stdout, usage)
+		return 0
+	}
+	var settings *configform.Settings
+	if err == nil {
+		settings, err = configform.ForCommand(o.overrides, say)
+	}
+	if err != nil {
+		say(err.Error())
+		fmt.Fprintln(stderr, "For help, run: dsh-repeat-guard scan --help")
+		return 2
+	}
+
+	paths, logs := locate(o.paths)
+	result := scan(logs, newRules(settings, o.since), newProgress(stderr))
+	result.Paths = paths
+	for _, problem := range result.Problems {
+		say(problem.File + ": " + problem.Cause)
+	}
+	if err := errors.Join(show(result, o, stdout), writePage(result, o.html, say)); err != nil {
+		say(err.Error())
+		return 1
+	}
+	if logs.missing || len(logs.sessions) == 0 && len(result.Problems) > 0 {
+		return 1
+	}
+	return 0
+}
+
+// locate makes paths absolute: under `dsh plugin exec` the working folder is not the one the user is in.
+func locate(given []string) (paths []string, logs *finder) {
+	paths = slices.Clone(given)
+	if len(given) == 0 {
+		paths = []string{filepath.Join(configform.Home(), "sessions")}
+	}
+	for i, path := range paths {
+		paths[i] = absolute(path)
+	}
+	if _, err := os.Stat(paths[0]); len(given) == 0 && errors.Is(err, fs.ErrNotExist) {
+		return paths, findLogs(nil) // dsh has not run yet, which is no error
+	}
+	return paths, findLogs(paths)
+}
+
+func absolute(path string) string {
+	full, _ := filepath.Abs(path)
+	return cmp.Or(full, path)
+}
+
+func scan(logs *finder, rules *rules, progress *progress) *report.Report {
+	paths := logs.paths()
+	queue := make(chan string)
+	total := newTally()
+	var mutex sync.Mutex
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), maxWorkers) {
+		workers.Go(func() {
+			var reader dshlog.Reader
+			for path := range queue {
+				session, err := replayLog(&reader, path, rules)
+				mutex.Lock()
+				total.add(session)
+				if err != nil {
+					logs.problem(path, err)
+				}
+				mutex.Unlock()
+			}
+		})
+	}
+	for i, path := range paths {
+		progress.show(i, len(paths))
+		queue <- path
+	}
+	close(queue)
+	workers.Wait()
+	progress.clear()
+
+	result := total.report(rules)
+	result.Problems = logs.problems
+	slices.SortFunc(result.Problems, func(a, b report.Problem) int { return strings.Compare(a.File, b.File) })
+	return result
+}
+
+// replayLog returns what it could read, even with an error.
+func replayLog(reader *dshlog.Reader, path string, rules *rules) (*tally, error) {
+	session := new(tally)
+	err := readLog(reader, path, func(header dshlog.Header) error {
+		replay := newReplay(rules, path, header)
+		err := reader.Each(replay.visit)
+		session = replay.finish()
+		return err
+	})
+	return session, err
+}
+
+func show(result *report.Report, o options, stdout io.Writer) (err error) {
+	switch {
+	case o.json:
+		err = result.WriteJSON(stdout)
+	case result.Sessions == 0:
+		_, err = fmt.Fprintf(stdout, "No dsh session logs were found in %s.\n"+
+			"To look elsewhere, give a file or a folder, or set DSH_HOME.\n", terminal.Plain(result.Scope()))
+	default:
+		width := max(cmp.Or(terminal.Width(stdout), defaultWidth), leastWidth)
+		_, err = io.WriteString(stdout, result.Text(width, terminal.TakesColour(stdout)))
+	}
+	return err
+}
+
+func writePage(result *report.Report, path string, say func(string)) error {
+	if path == "" {
+		return nil
+	}
+	path = absolute(path)
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() &&
+		readLog(new(dshlog.Reader), path, func(dshlog.Header) error { return nil }) == nil {
+		return fmt.Errorf("%s is a session log, so the page was not written over it", path)
+	}
+	// The page quotes private reasoning.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err == nil {
+		err = errors.Join(result.WriteHTML(file), file.Close())
+	}
+	if err != nil {
+		return fmt.Errorf("could not write the page: %w", err)
+	}
+	say("wrote " + path)
+	return nil
+}

@@ -1,0 +1,128 @@
+package scan
+
+import (
+	"strings"
+	"time"
+
+	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/hooks/replay/internal/dshlog"
+	"dsh-repeat-guard/hooks/replay/internal/report"
+	"dsh-repeat-guard/hooks/toolcalls"
+)
+
+const (
+	// Calls that never get a result are forgotten past these.
+	maxOpenCalls = 1000
+	maxOpenBytes = 32 << 20
+	// A spell of spinning is over after this many healthy calls.
+	spellGap = 10
+)
+
+// callReplay follows the tool calls of one turn.
+type callReplay struct {
+	tracker   toolcalls.Tracker
+	open      map[string]openCall
+	openBytes int
+	// latest is the spell of spinning in progress. All its calls make one finding.
+	latest       *report.Finding
+	healthySince int
+	charged      time.Time // time up to here is already counted as spent
+}
+
+type openCall struct {
+	toolcalls.Call
+	wouldRefuse *toolcalls.Finding
+}
+
+func (r *replay) call(e *dshlog.Event) {
+	c := &r.calls
+	if c.open == nil || len(c.open) >= maxOpenCalls || c.openBytes > maxOpenBytes {
+		c.open, c.openBytes = map[string]openCall{}, 0
+	}
+	c.openBytes += len(e.Arguments)
+	c.open[e.CallID] = openCall{
+		toolcalls.Call{Name: e.Tool, Arguments: e.Arguments, Started: e.Time},
+		c.tracker.Refusal(r.tools, e.Tool, e.Arguments, e.Time),
+	}
+}
+
+func (r *replay) result(e *dshlog.Event) {
+	c := &r.calls
+	call, known := c.open[e.CallID]
+	delete(c.open, e.CallID)
+	c.openBytes -= len(call.Arguments)
+	call.Result, call.Ended = e.Content(), e.Time
+	call.Failed = !e.Abandoned && (e.Failed || exitedBadly(call.Name, call.Result))
+	r.tally.Messages++
+	r.tally.ToolMessages++
+	if call.Failed {
+		r.tally.ToolFailures++
+	}
+	if !known || e.Abandoned {
+		return
+	}
+
+	if e.Failed && startsWithMarker(strings.TrimPrefix(call.Result, "Error:")) {
+		r.tally.guard.Refusals++
+		if call.wouldRefuse != nil {
+			r.spun(call, call.wouldRefuse)
+		}
+		r.acted(c.latest)
+	} else if finding := c.tracker.Observe(r.tools, call.Call); finding != nil {
+		r.spun(call, finding)
+		// The guard may be silent for want of notes, and still have the last word on this spell.
+		if r.guard.awaited != c.latest {
+			r.settle(configform.OutcomeLoopedAgain)
+		}
+	} else {
+		r.settle(configform.OutcomeRecovered)
+		if c.healthySince++; c.healthySince >= spellGap {
+			c.latest = nil
+		}
+	}
+}
+
+func (r *replay) spun(call openCall, finding *toolcalls.Finding) {
+	c := &r.calls
+	// In a spell that keeps going, the rules take turns to name it.
+	if c.latest == nil || c.healthySince > 0 && (c.latest.Rule != finding.Rule || c.latest.Tool != finding.Tool) {
+		c.latest = r.found(&report.Finding{Rule: finding.Rule, Action: "note", Tool: finding.Tool}, finding.Rule, report.Spinning)
+	}
+	f := c.latest
+	if f.Rule == finding.Rule && f.Tool == finding.Tool {
+		f.Reason, _ = finding.Explain()
+		f.Excerpt = excerpt(finding.Tool+" "+finding.Preview, excerptLength)
+	}
+	if call.wouldRefuse != nil {
+		f.Action = "refusal"
+	}
+	if f.Outcome == configform.OutcomeRecovered {
+		f.Outcome = configform.OutcomeLoopedAgain
+	}
+
+	// A wasted call costs the request that made it too, once for all the calls of a step.
+	from := call.Started
+	if !r.stepStarted.IsZero() && c.charged.Before(r.stepStarted) {
+		from = r.stepStarted
+	} else if from.Before(c.charged) {
+		from = c.charged
+	}
+	f.Add(report.Waste{LoopCalls: 1, LoopMs: max(0, call.Ended.Sub(from).Milliseconds())})
+	c.charged, c.healthySince = call.Ended, 0
+	r.mark(report.Spinning)
+}
+
+// exitedBadly reads the exit code from a shell's last line, as a log holds only what the model saw.
+func exitedBadly(tool, result string) bool {
+	if tool != "bash" && tool != "pwsh" {
+		return false
+	}
+	result = strings.TrimSpace(result)
+	status := result[strings.LastIndexByte(result, '\n')+1:]
+	for _, prefix := range []string{"[exit code: ", "[Command finished with exit code ", "[shell exited: code "} {
+		if code, ok := strings.CutPrefix(status, prefix); ok {
+			return code != "0]"
+		}
+	}
+	return false
+}

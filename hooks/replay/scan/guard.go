@@ -1,0 +1,145 @@
+package scan
+
+import (
+	"strings"
+
+	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/hooks/replay/internal/report"
+)
+
+// What the live guard leaves in a log.
+const (
+	guardSource = "plugin:dsh-repeat-guard-go"
+	marker      = "[Repeat Guard]"
+)
+
+func startsWithMarker(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), marker) }
+
+// liveGuard works out what the guard did at the time, and what came of it.
+type liveGuard struct {
+	// stop is the latest reply if it made no call. Only what follows it tells why it ended.
+	stop *stop
+	// awaited is the finding on which the guard last acted, until the model shows whether that helped.
+	awaited *report.Finding
+}
+
+type stop struct {
+	loop                   *report.Finding
+	trimmed, reasoningOnly bool
+	finish, lastWords      string
+}
+
+func (r *replay) afterReply(reply reply, loop *report.Finding) {
+	if reply.calls {
+		if loop != nil && loop.Confidence != report.Low {
+			r.settle(configform.OutcomeLoopedAgain)
+		}
+		return // its results will tell
+	}
+	s := &stop{loop: loop, trimmed: reply.trimmed}
+	if last := len(reply.blocks) - 1; last >= 0 && !reply.answers {
+		s.lastWords, s.finish = ending(reply.blocks[last].Text), reply.streamed().Finish
+		s.reasoningOnly = s.lastWords != "" || last > 0
+	}
+	r.guard.stop = s
+	switch {
+	case reply.givesUp:
+		if reply.trimmed || loop != nil && loop.Kind == "length" {
+			r.cut()
+		}
+		r.gaveUp()
+	case reply.answers:
+		r.settle(configform.OutcomeRecovered)
+	}
+}
+
+// stepFollows: the turn went on with no word from the guard, so something else ended the last reply.
+func (r *replay) stepFollows() { r.guard.stop = nil }
+
+func (r *replay) guardSpoke(text string) {
+	switch {
+	case !startsWithMarker(text) || r.guard.stop != nil && r.guard.stop.trimmed:
+		r.cut()
+	case r.guard.stop != nil:
+		// The guard rewrites the finish of a step that it continues, so only its words tell.
+		if strings.Contains(text, "output limit") || strings.Contains(text, "输出上限") {
+			r.guard.stop.finish = "max-tokens"
+		}
+		r.tally.guard.Continuations++
+		r.acted(r.unfinished())
+	default:
+		r.tally.guard.Notes++
+		r.acted(r.calls.latest)
+	}
+}
+
+// cut records that the guard cut the latest reply.
+func (r *replay) cut() {
+	r.tally.guard.Cuts++
+	s := r.guard.stop
+	if s == nil {
+		return
+	}
+	if s.loop == nil {
+		s.loop = r.found(&report.Finding{
+			Action: "cut", Reason: "The guard cut this step. The present settings would not.", Excerpt: s.lastWords,
+		}, "cut", report.Looping)
+	}
+	r.acted(s.loop)
+}
+
+// unfinished returns the finding for a reply that gave the user nothing. A loop says more, if it has one.
+func (r *replay) unfinished() *report.Finding {
+	s := r.guard.stop
+	if s.loop != nil && s.loop.Confidence != report.Low {
+		return s.loop
+	}
+	rule, reason := "unfinished", "The step ended with reasoning only."
+	if s.finish == "max-tokens" {
+		rule, reason = "output-limit", "The reasoning reached the output limit."
+	}
+	return r.found(&report.Finding{Rule: rule, Action: "continuation", Reason: reason, Excerpt: s.lastWords}, rule, report.Stopped)
+}
+
+// stoppedForGood: the turn ended by itself after the latest reply.
+func (r *replay) stoppedForGood() {
+	if s := r.guard.stop; s != nil && s.reasoningOnly && !s.trimmed {
+		r.settle(configform.OutcomeLoopedAgain)
+		if r.settings.ContinueUnfinished {
+			r.unfinished()
+		}
+	}
+}
+
+// interrupted: the user, an error or the end of the turn came before anything else could.
+func (r *replay) interrupted() {
+	if s := r.guard.stop; s != nil && s.trimmed && s.loop != nil {
+		r.cut()
+	}
+	r.guard.stop = nil
+	r.settle(configform.OutcomeInterrupted)
+}
+
+func (r *replay) gaveUp() {
+	if s := r.guard.stop; s != nil && s.reasoningOnly {
+		r.acted(r.unfinished())
+	}
+	r.tally.guard.GaveUp++
+	r.guard.stop = nil
+	r.settle(configform.OutcomeGaveUp)
+}
+
+// acted notes that the guard acted on f, which is nil if the present settings do not find what it did.
+func (r *replay) acted(f *report.Finding) {
+	r.settle(configform.OutcomeLoopedAgain)
+	r.guard = liveGuard{awaited: f}
+	if f != nil {
+		f.Outcome = configform.OutcomePending
+	}
+}
+
+func (r *replay) settle(outcome string) {
+	if r.guard.awaited != nil {
+		r.guard.awaited.Outcome, r.guard.awaited = outcome, nil
+	}
+}

@@ -1,0 +1,108 @@
+package scan
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"unicode"
+	"unicode/utf8"
+
+	"dsh-repeat-guard/hooks/reasoning"
+	"dsh-repeat-guard/hooks/replay/internal/report"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+const (
+	// A phrase is about as long as "Let me make the change now." or “现在开始执行修改。”.
+	phraseBytes    = 40
+	timesInOneLoop = 3
+	timesInAll     = 5
+	maxCandidates  = 10_000
+	maxSuggestions = 10
+)
+
+// lineSet remembers short lines in a fixed 2 MB. It may wrongly claim one, which costs only a suggestion.
+type lineSet [1 << 18]atomic.Uint64
+
+func (s *lineSet) slot(key string) (*atomic.Uint64, uint64) {
+	hash := xxhash.Sum64String(key)
+	return &s[hash%uint64(len(s))], 1<<(hash>>58) | 1<<(hash>>52&63)
+}
+
+func (s *lineSet) addLines(text string) {
+	for key := range shortLines(text) {
+		word, bits := s.slot(key)
+		word.Or(bits)
+	}
+}
+
+func (s *lineSet) has(key string) bool {
+	word, bits := s.slot(key)
+	return word.Load()&bits == bits
+}
+
+// shortLines yields each line that could be a filler, after the key under which the phrase rule knows it.
+func shortLines(text string) iter.Seq2[string, string] {
+	return func(yield func(key, line string) bool) {
+		for line := range strings.Lines(text) {
+			line = strings.Trim(strings.TrimSpace(line), "*")
+			first, _ := utf8.DecodeRuneInString(line)
+			// Lines with numbers or code in them belong to one task, and will not come again.
+			if len(line) > phraseBytes || !unicode.IsLetter(first) || strings.ContainsAny(line, "0123456789`=(){}[]<>_/\\;") {
+				continue
+			}
+			if key := reasoning.NormalizePhrase(line); key != "" && !yield(key, line) {
+				return
+			}
+		}
+	}
+}
+
+func (t *tally) addLoopLines(loop string) {
+	lines := map[string]report.Phrase{}
+	for key, line := range shortLines(loop) {
+		if seen, ok := lines[key]; ok || len(lines) < maxCandidates {
+			lines[key] = report.Phrase{Phrase: cmp.Or(seen.Phrase, line), Times: seen.Times + 1, Loops: 1}
+		}
+	}
+	for key, phrase := range lines {
+		if phrase.Times >= timesInOneLoop {
+			t.addCandidate(key, phrase)
+		}
+	}
+}
+
+func (t *tally) addCandidate(key string, more report.Phrase) {
+	known, ok := t.candidates[key]
+	if !ok && len(t.candidates) >= maxCandidates {
+		return
+	}
+	// The least spelling wins, so that the order in which sessions finish does not matter.
+	if !ok || more.Phrase < known.Phrase {
+		known.Phrase = strings.Clone(more.Phrase)
+	}
+	known.Times += more.Times
+	known.Loops += more.Loops
+	t.candidates[strings.Clone(key)] = known
+}
+
+// suggestions are lines frequent in loops, absent from healthy reasoning, and not yet listed.
+func (t *tally) suggestions(rules *rules) []report.Phrase {
+	listed := map[string]bool{}
+	for _, phrase := range rules.settings.Phrases {
+		listed[reasoning.NormalizePhrase(phrase)] = true
+	}
+	phrases := []report.Phrase{}
+	for key, phrase := range t.candidates {
+		if phrase.Times >= timesInAll && !listed[key] && !rules.healthy.has(key) {
+			phrases = append(phrases, phrase)
+		}
+	}
+	slices.SortFunc(phrases, func(a, b report.Phrase) int {
+		return cmp.Or(b.Loops-a.Loops, b.Times-a.Times, strings.Compare(a.Phrase, b.Phrase))
+	})
+	return phrases[:min(len(phrases), maxSuggestions)]
+}
