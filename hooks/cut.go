@@ -152,6 +152,6 @@ func (g *Guard) ConfirmCut(e Excerpt) {
 		b.plan.record.Before, b.plan.record.After = e.Before, e.After
 		g.confirm(st.session, b.plan)
 	}
-	b.record = nil
+	b.record, st.plan = nil, nil
 	g.remember(st.session)
 }

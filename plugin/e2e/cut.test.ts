@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { guardLines, HOSTS, MAIN_HOST, startDsh } from './testing/dsh.ts';
-import { answer, bash, sing, THOUGHT } from './testing/script.ts';
+import { history } from './testing/ledger.ts';
+import { answer, bash, forever, sing, singInChinese, THOUGHT } from './testing/script.ts';
 
 for (const host of HOSTS) {
   describe(`dsh ${host}`, () => {
@@ -34,6 +35,143 @@ for (const host of HOSTS) {
           ? { kind: 'plugin:dsh-repeat-guard-go', form: 'notice' }
           : { kind: 'plugin', plugin: 'dsh-repeat-guard-go', form: 'notice' },
       );
+      assert.deepEqual(history(dsh), ['cut phrase recovered']);
+    });
+
+    test('a model that never stops singing gets four resumes, and then a visible answer', async (t) => {
+      const dsh = await startDsh(t, { host, script: [sing()] });
+      const run = await dsh.ask();
+
+      assert.equal(run.code, 0, run.stderr);
+      assert.match(run.stdout, /^\[Repeat Guard\] .*looping.*compact.*new session.*another model/);
+      assert.deepEqual(await Promise.all(dsh.model.requests.map(({ aborted }) => aborted)), Array(5).fill(true));
+      assert.equal(dsh.logs()[0].notices.length, 4);
+      assert.deepEqual(
+        history(dsh).map((row) => row.split(' ')[2]),
+        [...Array(4).fill('looped-again'), 'gave-up'],
+      );
+    });
+
+    test('a filler that ends the thought before a tool call is left alone', async (t) => {
+      const thought = `${THOUGHT}Let me go.\n\n`;
+      const action = { parts: [{ think: thought }, ...bash(`echo ${'long '.repeat(200)}`).parts] };
+      const dsh = await startDsh(t, { host, script: [action, answer('Done.')] });
+      const run = await dsh.ask();
+
+      assert.deepEqual([run.stdout, guardLines(run)], ['Done.\n', []]);
+      assert.equal(dsh.model.requests[1].messages.at(-2).reasoning, thought);
     });
   });
 }
+
+test('dsh reopens a session with a cut and a give-up in it', async (t) => {
+  const dsh = await startDsh(t, { script: [sing()], settings: { maxResumes: 1 } });
+  await dsh.ask();
+  dsh.model.play([answer('Reopened.')]);
+  const run = await dsh.ask('Go on.', '--session-id', dsh.logs()[0].id);
+
+  assert.deepEqual([run.code, run.stdout], [0, 'Reopened.\n'], run.stderr);
+  assert.match(dsh.model.requests.at(-1).transcript, /The build fails.*\[Repeat Guard\].*Go on\./s);
+});
+
+test('Chinese reasoning is resumed, and given up on, in Chinese', async (t) => {
+  const dsh = await startDsh(t, { script: [singInChinese()], settings: { maxResumes: 1 } });
+  const run = await dsh.ask();
+
+  const [{ content, source }] = dsh.logs()[0].notices;
+  assert.match(content[0].text, /^\p{Script=Han}/u);
+  assert.match(source.summary, /\p{Script=Han}/u);
+  assert.match(run.stdout, /^\[Repeat Guard\] 本回合已结束/);
+});
+
+test('a harmless tic is cut twice at most, and never costs the turn', async (t) => {
+  const detour =
+    'Then again the lexer may be at fault, as its tests were skipped last week and nobody has looked since. ';
+  const tic = {
+    parts: [
+      { think: `${THOUGHT}Let me go.\n\n${detour}` },
+      { think: `${THOUGHT.toUpperCase()}${detour.replaceAll('e', 'é')}` },
+      { say: 'Done.' },
+    ],
+    pace: 10,
+  };
+  const dsh = await startDsh(t, { script: [tic] });
+  const run = await dsh.ask();
+
+  assert.equal(run.stdout, 'Done.\n');
+  assert.deepEqual(history(dsh), ['cut phrase looped-again', 'cut phrase recovered']);
+});
+
+test('progress refills the budget', async (t) => {
+  const script = [1, 2, 3].flatMap((n) => [sing(), bash(`echo ${n}`)]);
+  const dsh = await startDsh(t, { script: [...script, answer('Done.')], settings: { maxResumes: 1 } });
+  assert.equal((await dsh.ask()).stdout, 'Done.\n');
+});
+
+test('singing from the first character still leaves reasoning to store', async (t) => {
+  const dsh = await startDsh(t, { script: [sing('', '好。\n'), answer('Done.')] });
+  await dsh.ask();
+  assert.equal(dsh.model.requests[1].messages.at(-2).reasoning.trim(), '好。');
+});
+
+test('characters split across deltas do not move the cut', async (t) => {
+  const opening = `a${'The 😀 and 𠮷 glyphs break the parser.'}🎉🎉🎉 So the marker must be printed first, then read.\n\n`;
+  const dsh = await startDsh(t, { script: [sing(opening), answer('Done.')] });
+  await dsh.ask();
+  assert.equal(dsh.model.requests[1].messages.at(-2).reasoning.trim(), opening.trim());
+});
+
+test('loops that use no listed phrase are cut too', async (t) => {
+  function* counting() {
+    yield THOUGHT;
+    for (let n = 1; n < 5000; n++) yield `Checking item ${n} of the list again.\n`;
+  }
+  const script = [
+    sing(THOUGHT, '输出。\n调用工具。\n写文件。\n'),
+    sing(THOUGHT, '!'.repeat(40)),
+    { parts: [{ think: counting() }] },
+    answer('Done.'),
+  ];
+  const dsh = await startDsh(t, { script });
+  assert.equal((await dsh.ask()).stdout, 'Done.\n');
+  assert.deepEqual(
+    history(dsh).map((row) => row.split(' ')[1]),
+    ['singing', 'flood', 'counter'],
+  );
+  for (const { messages } of dsh.model.requests.slice(1)) {
+    const { reasoning } = messages.at(-2);
+    assert.ok(reasoning.startsWith(THOUGHT.trim()) && reasoning.length < THOUGHT.length + 300, reasoning);
+  }
+});
+
+test('maxReasoningChars keeps the whole thought', async (t) => {
+  const words = Array.from({ length: 2000 }, (_, n) => ((n * 2654435761) % 2 ** 32).toString(36).replace(/\d/g, ''));
+  const thought = words.join(' ');
+  const dsh = await startDsh(t, {
+    script: [{ parts: [{ think: thought }] }, answer('Done.')],
+    settings: { maxReasoningChars: 2000 },
+  });
+  await dsh.ask();
+  const { reasoning } = dsh.model.requests[1].messages.at(-2);
+  assert.ok(reasoning.length >= 2000 && thought.startsWith(reasoning));
+  assert.deepEqual(history(dsh), ['cut length recovered']);
+});
+
+test('a looping answer is cut and printed once; a requested grid and tool arguments survive', async (t) => {
+  const looping = {
+    parts: [{ say: forever('The cause is the parser.\n\n', 'I will now summarise the findings.\n') }],
+    pace: 0,
+  };
+  const grid = Array(100).fill(Array(100).fill(0).join(' ')).join('\n');
+  const dsh = await startDsh(t, {
+    script: [looping, bash(`echo ${'ha'.repeat(20_000)} | wc -c`), { parts: [{ say: grid }], pace: 0 }],
+  });
+  const run = await dsh.ask();
+
+  assert.equal(run.stdout, `${grid}\n`);
+  const [kept, steer] = dsh.model.requests[1].messages.slice(-2);
+  assert.ok(kept.text.startsWith('The cause is the parser.') && kept.text.length < 500, kept.text);
+  assert.match(steer.text, /give the whole answer/);
+  assert.match(dsh.model.requests[2].messages.at(-1).text, /40001/);
+  assert.equal(history(dsh).length, 1);
+});

@@ -1,0 +1,77 @@
+// A stand-in for dsh around the real bridge and the real engine, for tests and benchmarks of many streams.
+
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { ROOT, scratchFolder } from '../../e2e/testing/dsh.ts';
+import type { Chunk } from '../dsh.ts';
+import { apply } from '../index.ts';
+
+export function buildEngine(): string {
+  const path = join(scratchFolder(), process.platform === 'win32' ? 'engine.exe' : 'engine');
+  execFileSync('go', ['build', '-trimpath', '-ldflags=-s -w', '-o', path, '.'], { cwd: ROOT });
+  return path;
+}
+
+export async function startBridge(engine: string) {
+  process.env.REPEAT_GUARD_ENGINE = engine;
+  const home = scratchFolder();
+  const listeners = new Map();
+  const agents = new Map();
+  const services = { agents, dshHomePath: () => home };
+  let stop: () => Promise<void>;
+  // The engine's pipes do not hold the process open; in dsh the request's socket does.
+  const alive = setInterval(() => {}, 1 << 30);
+  await apply({
+    get: (name) => services[name],
+    on: (name, listener) => listeners.set(name, listener),
+    inject() {},
+    effect(setUp) {
+      stop = setUp();
+    },
+  });
+
+  let sessions = 0;
+  return {
+    stop: () => stop().finally(() => clearInterval(alive)),
+    session() {
+      const session = { id: `session-${++sessions}`, header: { version: 4 } };
+      const steers = [];
+      const agent = { session, inbox: { nextTurn: [] }, steer: (message) => steers.push(message) };
+      const { signal } = new AbortController();
+      agents.set(session.id, agent);
+      return {
+        steers,
+        stream: (upstream: AsyncIterable<Chunk>): AsyncIterable<Chunk> =>
+          listeners.get('llm/stream')({ sessionId: session.id, provider: 'p', model: 'm', signal }, () => upstream),
+        stopping: () => listeners.get('agent/turn-stopping')({ agent, signal }),
+        dispose() {
+          agents.delete(session.id);
+          listeners.get('session/disposed')(session);
+        },
+      };
+    },
+  };
+}
+
+export function* deltas(text: string, size = 4, index = 0, type = 'reasoning-delta'): Iterable<Chunk> {
+  for (let at = 0; at < text.length; at += size) yield { type, index, text: text.slice(at, at + size) } as Chunk;
+}
+
+export async function* burst(chunks: Iterable<Chunk>): AsyncIterable<Chunk> {
+  for (const chunk of chunks) yield chunk;
+}
+
+/** Sentences of made-up words, which no rule takes for a loop. */
+export function prose(length: number, seed = 1): string {
+  let state = seed;
+  const below = (bound: number) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return (state >>> 8) % bound;
+  };
+  const words = [];
+  for (let size = 0; size < length; size += words.at(-1).length) {
+    const letters = Array.from({ length: 2 + below(7) }, () => 97 + below(26));
+    words.push(String.fromCharCode(...letters) + (below(14) ? ' ' : below(4) ? '. ' : '.\n\n'));
+  }
+  return words.join('').slice(0, length);
+}

@@ -1,0 +1,67 @@
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { guardLines, HOSTS, startDsh } from './testing/dsh.ts';
+import { history } from './testing/ledger.ts';
+import { answer, sing, THOUGHT } from './testing/script.ts';
+
+const meddler = (action, at) => () => [
+  { insert: [{ id: 'meddler', name: new URL('testing/meddler.mjs', import.meta.url).href, config: { action, at } }] },
+];
+const endings = (dsh) =>
+  dsh
+    .logs()[0]
+    .of('turn/end')
+    .map(({ reason }) => reason.kind);
+
+for (const host of HOSTS) {
+  describe(`dsh ${host}`, () => {
+    for (const at of ['block-end', 'turn-stopping']) {
+      test(`Stop at the cut's ${at} wins`, async (t) => {
+        const dsh = await startDsh(t, { host, patch: meddler('stop', at), script: [sing(), answer('Too late.')] });
+        await dsh.ask();
+
+        assert.deepEqual([dsh.model.requests.length, endings(dsh), dsh.logs()[0].notices], [1, ['aborted'], []]);
+        assert.deepEqual(history(dsh), ['cut phrase interrupted']);
+      });
+    }
+
+    for (const [action, turns] of [
+      ['queue', 2],
+      ['steer', 1],
+    ]) {
+      test(`a message sent by ${action} during a cut runs in place of the resume, which never fires`, async (t) => {
+        const dsh = await startDsh(t, {
+          host,
+          patch: meddler(action, 'block-end'),
+          script: [sing(), answer('Heard.')],
+        });
+        const run = await dsh.ask();
+
+        assert.equal(run.stdout, 'Heard.\n');
+        assert.equal(dsh.model.requests.length, 2);
+        assert.equal(dsh.model.requests[1].messages.at(-1).text, 'Typed by the user.');
+        assert.deepEqual([endings(dsh), dsh.logs()[0].notices], [Array(turns).fill('completed'), []]);
+      });
+    }
+
+    test('a connection that breaks mid-stream is retried by dsh, and the retry is guarded', async (t) => {
+      const broken = { parts: [{ think: `${THOUGHT}Let me go.\n` }, { drop: true }] };
+      const dsh = await startDsh(t, { host, script: [broken, sing(), answer('Done.')] });
+      const run = await dsh.ask();
+
+      assert.deepEqual([run.stdout, guardLines(run).length, endings(dsh)], ['Done.\n', 1, ['completed']]);
+      assert.deepEqual(dsh.model.requests[1].body.messages, dsh.model.requests[0].body.messages);
+    });
+
+    test('reasoning that loops after some visible text is cut, and the text stays', async (t) => {
+      const reply = { parts: [{ think: 'First a word to the user.' }, { say: 'Looking now.' }, ...sing().parts] };
+      const dsh = await startDsh(t, { host, script: [reply, answer('Done.')] });
+      const run = await dsh.ask();
+
+      assert.equal(run.stdout, 'Done.\n');
+      const { transcript } = dsh.model.requests[1];
+      assert.match(transcript, /First a word to the user\..*Looking now\./s);
+      assert.doesNotMatch(transcript, /Let me go/);
+    });
+  });
+}
