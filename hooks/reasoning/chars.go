@@ -1,6 +1,7 @@
 package reasoning
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -34,4 +35,91 @@ func isLineEnd(r rune) bool { return r == '\n' || r == '\r' }
 // about three Latin letters.
 func isDense(r rune) bool {
 	return 0x2E80 <= r && r <= 0xD7FF || 0xF900 <= r && r <= 0xFAFF || 0x20000 <= r && r <= 0x3FFFF
+}
+
+// kind is the part a character plays in a sentence.
+type kind uint8
+
+const (
+	kindSpace kind = iota
+	kindLetter
+	kindIdeograph // a word, or most of one, by itself
+	kindDigit
+	kindStop        // may end a sentence
+	kindPunctuation // at home in prose
+	kindSymbol      // at home in code, formulas and drawings
+)
+
+var asciiKinds = func() (kinds [utf8.RuneSelf]kind) {
+	for r := range rune(len(kinds)) {
+		switch {
+		case isSpace(r):
+			kinds[r] = kindSpace
+		case unicode.IsLetter(r):
+			kinds[r] = kindLetter
+		case unicode.IsDigit(r):
+			kinds[r] = kindDigit
+		case strings.ContainsRune(".!?", r):
+			kinds[r] = kindStop
+		case strings.ContainsRune(`,:'"-*`, r):
+			kinds[r] = kindPunctuation
+		default:
+			kinds[r] = kindSymbol
+		}
+	}
+	return kinds
+}()
+
+func kindOf(r rune) kind {
+	if r < utf8.RuneSelf {
+		return asciiKinds[r]
+	}
+	return wideKind(r)
+}
+
+func wideKind(r rune) kind {
+	switch r {
+	case '。', '｡', '…', '؟', '۔', '।', '։', '።', '။', '។':
+		return kindStop
+	case '，', '：', '；', '（', '）':
+		return kindPunctuation
+	}
+	switch {
+	case r > 0x303F && isDense(r):
+		return kindIdeograph
+	case '！' <= r && r <= '～':
+		return asciiKinds[narrow(r)]
+	case isSpace(r):
+		return kindSpace
+	case r < 0xC0 || 0x2000 <= r && r <= 0x206F || 0x3000 <= r && r <= 0x303F:
+		return kindPunctuation
+	case r >= 0x2070:
+		return kindSymbol
+	case r >= '٠' && unicode.IsDigit(r):
+		return kindDigit
+	}
+	return kindLetter
+}
+
+// digitValue returns the value of a character of kindDigit.
+func digitValue(r rune) int64 {
+	value := int64(r & 0xF)
+	if 0x0966 <= r && r <= 0x0DEF { // Indic scripts put zero at 6 in their row; all others, at 0
+		value -= 6
+	}
+	return value
+}
+
+func isChineseNumeral(r rune) bool {
+	switch r {
+	case '零', '一', '二', '三', '四', '五', '六', '七', '八', '九', '十', '百', '千', '万':
+		return true
+	}
+	return false
+}
+
+// scatter spreads a small number over 64 bits.
+func scatter(x uint64) uint64 {
+	x *= 0x9E3779B97F4A7C15
+	return x ^ x>>32
 }

@@ -17,11 +17,12 @@ type phraseRule struct {
 	threshold int
 	inline    bool
 
-	quoting quoting
-	begun   bool // an earlier line had text
-	line    phraseLine
-	matches []phraseMatch // the ways to read the line so far as phrases; empty if there is none
-	spare   []phraseMatch
+	fence     *fence
+	quotation quotation
+	begun     bool // an earlier line had text
+	line      phraseLine
+	matches   []phraseMatch // the ways to read the line so far as phrases; empty if there is none
+	spare     []phraseMatch
 
 	hits   int
 	keep   int    // where the run of hits began, not counting one that opens the block
@@ -40,27 +41,28 @@ type phraseMatch struct {
 	firstEnd int // where the line's first phrase ended
 }
 
-func newPhraseRule(root *phraseNode, threshold int, inline bool) *phraseRule {
-	return &phraseRule{root: root, threshold: threshold, inline: inline, matches: []phraseMatch{{node: root}}}
+func newPhraseRule(root *phraseNode, threshold int, inline bool, fence *fence) *phraseRule {
+	return &phraseRule{root: root, threshold: threshold, inline: inline, fence: fence, matches: []phraseMatch{{node: root}}}
 }
 
 // read takes the character that ends at offset at.
-func (p *phraseRule) read(r rune, at int) *Verdict {
+func (p *phraseRule) read(r rune, k kind, at int) *Verdict {
+	if !p.fence.open() {
+		p.quotation.read(r)
+	}
 	switch {
 	case isLineEnd(r):
 		p.match(r, at)
 		p.endLine(at)
 		return nil
-	case isSpace(r):
-		p.quoting.readSpace()
+	case k == kindSpace:
 		p.line.spaces = min(p.line.width, latinWidth)
 	case p.armed:
 		return &Verdict{Rule: rulePhrase, Keep: p.keep, Repeated: p.phrase, Times: p.hits}
 	default:
-		p.quoting.readVisible(r)
 		p.line.width += p.line.spaces + latinWidth
 		p.line.spaces = 0
-		if r >= 0x2E80 && (isDense(r) || narrow(r) != r) {
+		if k == kindIdeograph || r > 0x3000 && k != kindLetter {
 			p.line.width += denseWidth - latinWidth
 		}
 	}
@@ -141,9 +143,8 @@ func (p *phraseRule) endLine(at int) {
 	}
 	p.begun = p.begun || p.line.width > 0
 	p.line = phraseLine{start: at}
-	p.quoting.endLine()
 	p.matches = p.matches[:0]
-	if !p.quoting.inside() {
+	if !p.fence.open() && !p.quotation.open() {
 		p.matches = append(p.matches, phraseMatch{node: p.root})
 	}
 }

@@ -41,13 +41,32 @@ func (r *Rules) SustainedReasoning() *Detector {
 // Answer returns a detector for one visible answer. A user may have asked for repetition,
 // so it is far more patient, and neither phrases nor MaxChars apply.
 func (r *Rules) Answer() *Detector {
-	return &Detector{}
+	d := &Detector{}
+	r.addLoopRules(d, true)
+	return d
 }
 
 func (r *Rules) reasoning(threshold int) *Detector {
 	d := &Detector{maxChars: r.config.MaxChars}
 	if r.phrases != nil {
-		d.phrases = newPhraseRule(r.phrases, threshold, r.config.InlineRepeat)
+		d.phrases = newPhraseRule(r.phrases, threshold, r.config.InlineRepeat, &d.fence)
 	}
+	r.addLoopRules(d, false)
 	return d
+}
+
+func (r *Rules) addLoopRules(d *Detector, answer bool) {
+	limits := limits{scale: 1}
+	switch r.config.Sensitivity {
+	case "phrases":
+		return
+	case "cautious":
+		limits.scale = 2
+	case "eager":
+		limits.scale = 0.75
+	}
+	if answer {
+		limits.floor = answerFloor
+	}
+	d.loops = &loopRules{config: &r.config, limits: limits, answer: answer, fence: &d.fence}
 }

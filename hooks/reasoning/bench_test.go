@@ -1,0 +1,95 @@
+package reasoning
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+// mixedText is healthy reasoning of exactly size characters: prose with some code and arithmetic.
+func mixedText(s script, size int) string {
+	w := newWriter(s, 1)
+	text := until(size, func(i int) string {
+		return w.prose(2000) + fenced(goCode(w, 1)) + fmt.Sprintf("%d * 17 = %d\n\n", i, i*17)
+	})
+	return string([]rune(text)[:size])
+}
+
+func inPieces(text string, size func() int) []string {
+	var pieces []string
+	start, left := 0, size()
+	for i := range text {
+		if left == 0 {
+			pieces, start, left = append(pieces, text[start:i]), i, size()
+		}
+		left--
+	}
+	return append(pieces, text[start:])
+}
+
+// BenchmarkFeed runs every rule on 4-character chunks. One operation is one whole stream.
+func BenchmarkFeed(b *testing.B) {
+	rules := Compile(defaults())
+	for _, s := range scripts[:2] {
+		for _, size := range []int{1e4, 1e5, 1e6, 1e7} {
+			b.Run(fmt.Sprintf("%s/%d", s.name, size), func(b *testing.B) {
+				chunks := inPieces(mixedText(s, size), func() int { return 4 })
+				b.ReportAllocs()
+				for b.Loop() {
+					d := rules.Reasoning()
+					for _, chunk := range chunks {
+						if v := d.Feed(chunk); v != nil {
+							b.Fatalf("cut healthy text: %+v", v)
+						}
+					}
+				}
+				b.ReportMetric(float64(size)*float64(b.N)/b.Elapsed().Seconds()/1e6, "Mchars/s")
+			})
+		}
+	}
+}
+
+// BenchmarkStreamMemory reports the live heap of each of many open streams.
+func BenchmarkStreamMemory(b *testing.B) {
+	rules := Compile(defaults())
+	liveHeap := func() float64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc)
+	}
+	for _, s := range scripts[:2] {
+		for _, size := range []int{1e2, 1e3, 1e4, 1e5, 1e6} {
+			b.Run(fmt.Sprintf("%s/%d", s.name, size), func(b *testing.B) {
+				text := mixedText(s, size)
+				for b.Loop() {
+					open := make([]*Detector, min(200, 2e7/size))
+					before := liveHeap()
+					for i := range open {
+						open[i] = rules.Reasoning()
+						open[i].Feed(text)
+					}
+					b.ReportMetric((liveHeap()-before)/float64(len(open))/1024, "KiB/stream")
+					runtime.KeepAlive(open)
+				}
+			})
+		}
+	}
+}
+
+func TestALongStreamAllocatesNothing(t *testing.T) {
+	d := Compile(defaults()).Reasoning()
+	lines := strings.SplitAfter(mixedText(scripts[1], 300000), "\n")
+	half := len(lines) / 2
+	// AllocsPerRun calls this twice, and measures the second half.
+	allocations := testing.AllocsPerRun(1, func() {
+		for _, line := range lines[:half] {
+			d.Feed(line)
+		}
+		lines = lines[half:]
+	})
+	if allocations != 0 || d.Feed("") != nil {
+		t.Errorf("%v allocations, verdict %+v", allocations, d.Feed(""))
+	}
+}

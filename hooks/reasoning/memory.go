@@ -1,0 +1,126 @@
+package reasoning
+
+import (
+	"math"
+	"math/bits"
+	"strings"
+)
+
+// horizon is how far back the loop rules remember, in characters. Real periods reach 10,000.
+const horizon = 1 << 14
+
+// history holds the latest text, with each run of white space as one space.
+// It grows with the stream, so that a short one costs little.
+type history struct {
+	ring []rune
+	size int // characters ever added; the position of the next one
+}
+
+func (h *history) add(r rune) {
+	i := h.size % horizon
+	if i == len(h.ring) {
+		ring := make([]rune, max(4*len(h.ring), horizon>>6))
+		copy(ring, h.ring)
+		h.ring = ring
+	}
+	h.ring[i] = r
+	h.size++
+}
+
+// back returns the nth latest character, from 1.
+func (h *history) back(n int) rune { return h.ring[uint(h.size-n)%horizon] }
+
+// sampleSize is the most characters that a verdict quotes.
+const sampleSize = 80
+
+// quote returns up to length characters, starting n back.
+func (h *history) quote(n, length int) string {
+	n = min(n, h.size, horizon)
+	length = min(length, n)
+	sample := make([]rune, 0, sampleSize)
+	for i := range min(length, sampleSize) {
+		sample = append(sample, h.back(n-i))
+	}
+	if length > sampleSize {
+		sample[sampleSize-1] = '…'
+	}
+	return strings.TrimSpace(string(sample))
+}
+
+// sighting is what is remembered of a piece of text. The zero value means that it is new.
+type sighting struct {
+	times int // earlier occurrences
+	gap   int // characters since the latest
+}
+
+// sightings counts pieces of text by hash. When a bucket is full, its oldest entry goes.
+type sightings struct {
+	buckets []bucket
+	shift   int // a key's top bits choose its bucket
+	room    int // entries to add before growing
+}
+
+type bucket [4]struct {
+	key   uint32
+	stamp uint32 // position above timesBits, times below; 0 if unused
+}
+
+const (
+	timesBits     = 12
+	maxTimes      = 1<<timesBits - 1
+	fewestBuckets = 1 << 7
+	mostBuckets   = horizon / 2
+)
+
+// note records that the text with this hash ends at position, and returns what was known of it.
+func (s *sightings) note(hash uint64, position int) sighting {
+	if s.room == 0 {
+		s.grow()
+	}
+	key := uint32(scatter(hash^hash>>32) >> 32)
+	b := &s.buckets[key>>s.shift]
+	now := uint32(position) << timesBits
+	oldest, oldestAge := 0, uint32(0)
+	for i := range b {
+		entry := &b[i]
+		age := (now - entry.stamp&^maxTimes) >> timesBits
+		if entry.stamp == 0 {
+			oldest = i
+			break
+		}
+		if entry.key == key {
+			var known sighting
+			if age < horizon {
+				known = sighting{times: int(entry.stamp & maxTimes), gap: int(age)}
+			}
+			entry.stamp = now | uint32(min(known.times+1, maxTimes))
+			return known
+		}
+		if age > oldestAge {
+			oldest, oldestAge = i, age
+		}
+	}
+	b[oldest].key, b[oldest].stamp = key, now|1
+	s.room--
+	return sighting{}
+}
+
+func (s *sightings) grow() {
+	old := s.buckets
+	s.buckets = make([]bucket, max(4*len(old), fewestBuckets))
+	s.shift = 32 - bits.TrailingZeros(uint(len(s.buckets)))
+	if s.room = len(s.buckets) - len(old); len(s.buckets) == mostBuckets {
+		s.room = math.MaxInt
+	}
+	for i := range old {
+		for _, entry := range old[i] {
+			b := &s.buckets[entry.key>>s.shift]
+			for j := range b {
+				if b[j].stamp == 0 {
+					b[j] = entry
+					break
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package reasoning
+
+import "strings"
+
+// Code, tables and grids repeat for good reasons, so the loop rules weigh their characters less.
+const (
+	proseWeight = 1.0
+	mixedWeight = 1.0 / 2 // prose with formulas or code in it
+	runWeight   = 1.0 / 3 // data that is not laid out in rows
+	dataWeight  = 1.0 / 8 // data in rows, and anything in a fence
+)
+
+const (
+	// Marks per visible character above which text is mixed, and data.
+	mixedShare, dataShare = 0.2, 0.3
+	textureSpan           = 64 // characters over which marks are averaged
+
+	// A symbol or a number is one mark. These count for more.
+	listMarks   = 2 // a comma after a single word
+	nameMarks   = 3 // a joint in an identifier or a path
+	layoutMarks = 4 // an indent, or a line that ends as code does
+
+	longestWord = 24
+	longestRow  = 300
+)
+
+// texture tells prose from data by its share of marks: things that prose has few of.
+type texture struct {
+	share float32
+
+	column    int // visible characters since a line or a bracketed row ended
+	word      int // characters since white space
+	lastWord  int
+	listItem  int // words since a comma
+	previous  rune
+	lineStart bool
+	indented  bool
+}
+
+func (t *texture) readSpace(r rune) {
+	if t.word > 0 {
+		t.lastWord, t.word = t.word, 0
+		t.listItem++
+	}
+	if !isLineEnd(r) {
+		t.indented = true
+		return
+	}
+	if !t.lineStart && strings.ContainsRune("{};,|", t.previous) {
+		t.share += float32(layoutMarks) / textureSpan
+	}
+	t.lineStart, t.indented, t.column = true, false, 0
+}
+
+// readVisible takes a character, with the kind of the one before it.
+func (t *texture) readVisible(r rune, k, before kind) {
+	marks := 0
+	t.word++
+	switch k {
+	case kindLetter:
+		if t.word > 1 && (t.previous == '.' || t.previous == '/' || t.previous == '_') {
+			marks = nameMarks
+		}
+	case kindIdeograph:
+		t.word = 2
+	case kindDigit:
+		if before != kindDigit {
+			marks = 1
+		}
+	case kindSymbol:
+		marks = 1
+		if r == ']' {
+			t.column = 0
+		}
+	case kindPunctuation:
+		if r == ',' {
+			if t.listItem <= 1 && before != kindIdeograph {
+				marks = listMarks
+			}
+			t.listItem = 0
+		}
+	}
+	// Paths, hashes and borders are very long words; the cells of a board are very short ones.
+	if t.word > longestWord && r < 0x80 || t.word == 1 && t.lastWord == 1 && r != '—' {
+		marks = max(marks, 1)
+	}
+	if t.lineStart {
+		t.lineStart = false
+		if t.indented {
+			marks += layoutMarks
+		}
+	}
+	t.column++
+	t.previous = r
+	t.share += (float32(marks) - t.share) / textureSpan
+}
+
+func (t *texture) isProse() bool { return t.share <= mixedShare }
+
+// weight is what a repeated character counts for here.
+func (t *texture) weight() float32 {
+	switch {
+	case t.isProse():
+		return proseWeight
+	case t.share < dataShare:
+		return mixedWeight
+	case t.column > longestRow:
+		return runWeight
+	}
+	return dataWeight
+}
