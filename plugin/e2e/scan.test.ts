@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { type Dsh, HOSTS, startDsh } from './testing/dsh.ts';
-import { answer, bash, call, type Reply, sing, THOUGHT, THOUGHT_ZH } from './testing/script.ts';
+import { type Dsh, HOSTS, OLDEST_HOST, startDsh } from './testing/dsh.ts';
+import { answer, bash, call, type ModelRequest, type Reply, sing, THOUGHT, THOUGHT_ZH } from './testing/script.ts';
 
 interface Finding {
   turn: number;
@@ -76,10 +76,10 @@ for (const host of HOSTS) {
       const { found, guard } = await report(dsh);
       // How much of a song is logged after the verdict depends on timing.
       assert.deepEqual(
-        found.map((line: string) => line.replace('singing', 'filler')),
+        found.map((line: string) => line.replace('singing', 'cut')),
         [
-          '1.1 filler cut looped-again',
-          '1.2 filler cut recovered',
+          '1.1 cut cut looped-again',
+          '1.2 cut cut recovered',
           '1.5 repeat note recovered',
           '1.7 output-limit continuation recovered',
         ],
@@ -94,10 +94,10 @@ for (const host of HOSTS) {
 
       const { sessions, found, guard } = await report(dsh);
       assert.equal(sessions, 3);
-      assert.deepEqual(found.map((line: string) => line.replace('singing', 'filler')).sort(), [
-        '1.1 filler cut looped-again',
+      assert.deepEqual(found.map((line: string) => line.replace('singing', 'cut')).sort(), [
+        '1.1 cut cut looped-again',
         '1.1 unfinished continuation looped-again',
-        '1.2 filler cut gave-up',
+        '1.2 cut cut gave-up',
         '1.2 unfinished continuation gave-up',
         '1.3 repeat refusal gave-up',
       ]);
@@ -105,10 +105,20 @@ for (const host of HOSTS) {
     });
 
     test("counts a subagent's session, but not the history that it inherited", async (t) => {
-      const fork = call('subagent_fork', { description: 'Check', prompt: 'Check it.', run_in_background: false });
-      const script = [songThen(bash('echo a')), fork, ...again(2, 'exit 3'), answer('Checked.'), answer('Done.')];
-      const dsh = await startDsh(t, { host, script, env: { REPEAT_GUARD_MODE: 'off' } });
+      const foreground = host === OLDEST_HOST && { run_in_background: false };
+      const fork = call('subagent_fork', { description: 'Check', prompt: 'Child task.', ...foreground });
+      const parent = [songThen(answer('First turn.')), fork];
+      const child = again(2, 'exit 3');
+      const script = ({ messages }: ModelRequest) => {
+        const isChild = messages.some(({ role, text }) => role === 'user' && text.startsWith('Child task.'));
+        return (isChild ? child : parent).shift() ?? answer('Done.');
+      };
+      // A fork inherits only finished turns, so a second message is queued.
+      const name = new URL('testing/meddler.mjs', import.meta.url).href;
+      const patch = () => [{ insert: [{ id: 'meddler', name, config: { action: 'queue', at: 'block-end' } }] }];
+      const dsh = await startDsh(t, { host, script, patch, env: { REPEAT_GUARD_MODE: 'off' } });
       await dsh.ask();
+      assert.match(JSON.stringify(dsh.logs()[1].of('assistant/message')), /First turn/);
 
       const result = await report(dsh);
       assert.deepEqual([result.sessions, result.subagentSessions, result.steps], [2, 1, dsh.model.requests.length]);

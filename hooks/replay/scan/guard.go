@@ -84,6 +84,9 @@ func (r *replay) cut() {
 		s.loop = r.found(&report.Finding{
 			Action: "cut", Reason: "The guard cut this step. The present settings would not.", Excerpt: s.lastWords,
 		}, "cut", report.Looping)
+	} else if s.loop.Kind == "filler" { // hindsight cannot clear it, as nothing came after
+		s.loop.Kind, s.loop.Confidence = "cut", report.KindNamed("cut").Confidence
+		r.mark(report.Looping)
 	}
 	r.acted(s.loop)
 }

@@ -144,6 +144,14 @@ func TestADamagedFileIsNamedAndTheRestScanned(t *testing.T) {
 	}
 }
 
+func TestHugeLinesInSeveralLogsAtOnce(t *testing.T) {
+	huge := said{tool: "read", args: "{}", result: strings.Repeat("text ", 600_000), isError: true}
+	save(t, newLog(4, "a").steps(huge, huge), newLog(0, "b").steps(huge, huge), newLog(3, "c").steps(huge, huge))
+	if r := scanJSON(t); len(r.Findings) != 3 || len(r.Problems) > 0 {
+		t.Errorf("findings %s, problems %v", findings(r), r.Problems)
+	}
+}
+
 func TestLinkedFoldersAreFollowedOnce(t *testing.T) {
 	elsewhere := save(t, sample(4, "moved"))
 	folder := save(t, sample(4, "here"))

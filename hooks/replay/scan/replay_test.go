@@ -99,13 +99,13 @@ func TestFindingsInEveryFormat(t *testing.T) {
 			w.event("user/message", object{"content": textBlocks("Summary"), "source": object{"kind": "user"}}, replaced).steps(reading)
 		}, want: "1.3 repeat note"},
 
-		"live cut":           {play: func(w log) { w.steps(cutSong).guard(resume).steps(reading) }, want: "1.1 filler cut recovered"},
-		"live cut, and user": {play: func(w log) { w.steps(cutSong).end("completed").ask("Stop that.").steps(answering) }, want: "1.1 filler cut interrupted"},
+		"live cut":           {play: func(w log) { w.steps(cutSong).guard(resume).steps(reading) }, want: "1.1 cut cut recovered"},
+		"live cut, and user": {play: func(w log) { w.steps(cutSong).end("completed").ask("Stop that.").steps(answering) }, want: "1.1 cut cut interrupted"},
 		"live cuts, then giving up": {
 			play: func(w log) {
 				w.steps(cutSong).guard(resume).steps(said{think: cutSong.think, kept: thought, say: gaveUp})
 			},
-			want: "1.1 filler cut looped-again; 1.2 filler cut gave-up",
+			want: "1.1 cut cut looped-again; 1.2 cut cut gave-up",
 		},
 		"live cut under other settings": {play: func(w log) { w.steps(cutSong).guard(resume).steps(answering) }, set: "threshold=9", want: "1.1 cut cut recovered"},
 		"another plugin's cut":          {play: func(w log) { w.steps(cutSong).plugin("other", resume).steps(answering) }, want: "1.1 filler cut"},

@@ -141,7 +141,7 @@ func (r *replay) judge(reply reply) *report.Finding {
 			if verdict = r.text.Reasoning().Feed(block.Text); verdict != nil {
 				kind, loop = r.classify(block.Text, verdict)
 			}
-			if loop == nil {
+			if loop == nil && !reply.trimmed {
 				r.healthy.addLines(block.Text)
 			}
 		case r.settings.GuardAnswers:

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -25,9 +26,11 @@ import (
 
 const (
 	// Each worker holds a line of its own, so this bounds memory on a machine with many cores.
-	maxWorkers   = 4
-	defaultWidth = 100
-	leastWidth   = 60
+	maxWorkers = 4
+	// Only huge lines come near this. The collector then works harder, rather than doubling the heap.
+	softMemoryLimit = 128 << 20
+	defaultWidth    = 100
+	leastWidth      = 60
 )
 
 // Run is the scan command. It returns 0 if it ran, 1 if it could not read or write, and 2 on bad usage.
@@ -85,6 +88,7 @@ func absolute(path string) string {
 }
 
 func scan(logs *finder, rules *rules, progress *progress) *report.Report {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(softMemoryLimit))
 	paths := logs.paths()
 	queue := make(chan string)
 	total := newTally()

@@ -224,6 +224,9 @@ func (d *decoder) text(into *string) (err error) {
 	}
 	d.scratch, err = d.json.StrAppend(d.scratch[:0])
 	*into = string(d.scratch)
+	if len(d.scratch) > hugeLineBytes {
+		d.scratch = nil
+	}
 	return err
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
@@ -14,7 +15,8 @@ import (
 
 const (
 	// A reply of 256,000 tokens takes about 6 MB.
-	maxLineBytes = 32 << 20
+	maxLineBytes  = 32 << 20
+	hugeLineBytes = 2 << 20
 	// dsh's frames ask for at most 2 MB.
 	maxWindowBytes = 32 << 20
 	// Logs expand about tenfold. Loops expand far more, but are too short to use up maxLineBytes.
@@ -27,6 +29,9 @@ var (
 	errExpands      = fmt.Errorf("its zstd frames expand more than the limit of %d times", maxExpansion)
 
 	zstdMagic = []byte{0x28, 0xb5, 0x2f, 0xfd}
+
+	// hugeLine lets one reader at a time hold a huge line, so that more readers need no more memory.
+	hugeLine sync.Mutex
 )
 
 // lines splits a plain or compressed log into lines. Its buffers serve one file after another.
@@ -34,6 +39,7 @@ type lines struct {
 	file, text *bufio.Reader
 	zstd       *zstd.Decoder
 	long       []byte
+	holdsHuge  bool
 	number     int
 	// stored and expanded count the bytes read before and after decompression.
 	stored   counter
@@ -98,6 +104,7 @@ func (l *lines) next() (line []byte, finished bool, err error) {
 }
 
 func (l *lines) read() ([]byte, error) {
+	l.release()
 	part, err := l.text.ReadSlice('\n')
 	if !errors.Is(err, bufio.ErrBufferFull) {
 		return part, err
@@ -108,9 +115,21 @@ func (l *lines) read() ([]byte, error) {
 		if len(l.long)+len(part) > maxLineBytes {
 			return nil, errLineTooLong
 		}
+		if len(l.long) > hugeLineBytes && !l.holdsHuge {
+			hugeLine.Lock()
+			l.holdsHuge = true
+		}
 		l.long = appendDoubling(l.long, part)
 	}
 	return l.long, err
+}
+
+// release ends the use of the latest line.
+func (l *lines) release() {
+	if l.holdsHuge {
+		l.long, l.holdsHuge = nil, false
+		hugeLine.Unlock()
+	}
 }
 
 // appendDoubling leaves far less garbage on the way to a huge buffer than append's small steps do.

@@ -46,6 +46,7 @@ func (r *Reader) Open(log io.Reader) (Header, error) {
 	if err := r.lines.reset(log); err != nil {
 		return Header{}, err
 	}
+	defer r.lines.release()
 	line, _, err := r.lines.next()
 	if errors.Is(err, io.EOF) {
 		return Header{}, errors.New("it is empty, or ends before its header")
@@ -90,6 +91,7 @@ func parseHeader(line []byte) (Header, error) {
 // Each passes the session's own events to visit, which must not keep them. It reads as far as it can,
 // stepping over bad lines, and returns the first damage that it met.
 func (r *Reader) Each(visit func(*Event)) error {
+	defer r.lines.release()
 	defer r.endAttempt(visit)
 	var damage error
 	for bad := 0; bad < maxBadLines; {

@@ -26,7 +26,7 @@ var kinds = [...]struct{ name, confidence, meaning string }{
 	{"answer-loop", Medium, "a repeating answer; may be wanted"},
 	{"filler", Low, "a lone filler; no loop followed"},
 	{"length", Low, "past maxReasoningChars"},
-	{"cut", Medium, "cut live, under other settings"},
+	{"cut", Medium, "cut live; may have become a loop"},
 	{"repeat", High, "same call, same result"},
 	{"oscillation", High, "calls going round in a cycle"},
 	{"polling", High, "fast polls, same reply"},

@@ -39,11 +39,11 @@ type figure struct{ label, value, detail string }
 
 func (r *Report) figures() []figure {
 	return []figure{
-		{"Sessions", count(r.Sessions), count(r.SubagentSessions) + " of subagents"},
+		{"Sessions", count(r.Sessions), "including " + plural(r.SubagentSessions, "subagent")},
 		{"Messages", count(r.Messages), percent(r.ToolMessageShare) + " are tool messages"},
 		{"Steps per user message", fmt.Sprintf("%.1f", r.StepsPerUserMessage), plural(r.Steps, "step") + ", " + plural(r.UserMessages, "user message")},
 		{"Tool failure rate", percent(r.ToolFailureRate), count(r.ToolFailures) + " of " + plural(r.ToolMessages, "call")},
-		{"Characters in loops", count(r.LoopChars), "all reasoning: " + count(r.ReasoningChars)},
+		{"Characters in loops", count(r.LoopChars), "all reasoning comes to " + count(r.ReasoningChars)},
 		{"Time in loops", duration(r.LoopMs), "including " + plural(r.LoopCalls, "spinning call")},
 	}
 }
@@ -51,11 +51,16 @@ func (r *Report) figures() []figure {
 // guardSummary is empty if the guard never acted.
 func (r *Report) guardSummary() string {
 	g := r.Guard
-	if g.Cuts+g.Notes+g.Refusals+g.Continuations+g.GaveUp == 0 {
+	var deeds []string
+	for i, n := range []int{g.Cuts, g.Notes, g.Refusals, g.Continuations, g.GaveUp} {
+		if n > 0 {
+			deeds = append(deeds, plural(n, []string{"cut", "note", "refusal", "continuation", "ended turn"}[i]))
+		}
+	}
+	if len(deeds) == 0 {
 		return ""
 	}
-	summary := fmt.Sprintf("The live guard made %s, %s, %s and %s, and ended %s.", plural(g.Cuts, "cut"), plural(g.Notes, "note"),
-		plural(g.Refusals, "refusal"), plural(g.Continuations, "continuation"), plural(g.GaveUp, "turn"))
+	summary := "The live guard was at work: " + strings.Join(deeds, ", ") + "."
 	var outcomes []string
 	for _, outcome := range slices.Sorted(maps.Keys(g.Outcomes)) {
 		outcomes = append(outcomes, count(g.Outcomes[outcome])+" "+strings.ReplaceAll(outcome, "-", " "))
