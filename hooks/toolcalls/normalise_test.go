@@ -101,10 +101,10 @@ func TestToolsKnownByTheirVerb(t *testing.T) {
 
 func TestExemptionPatterns(t *testing.T) {
 	for pattern, want := range map[string]bool{
-		"mcp__ci__status": true, " MCP__ci__* ": true, "*status": true, "mcp*ci*status": true, "*": true,
+		"mcp__ci__status": true, "MCP__ci__*": true, "*status": true, "mcp*ci*status": true, "*": true,
 		"": false, "mcp": false, "ci*": false, "mcp__c?__status": false, "*status*status": false, "mcp__ci__status*s": false,
 	} {
-		if got := exempt([]string{pattern}, "mcp__ci__status"); got != want {
+		if got := exempt([]string{" " + pattern}, "mcp__ci__status"); got != want {
 			t.Errorf("%q: got %v", pattern, got)
 		}
 	}

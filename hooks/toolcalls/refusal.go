@@ -8,12 +8,12 @@ const refusalLapse = 5 * time.Minute
 // Refusal judges a call that is about to run, and returns a finding if it should not. It changes no
 // state, so a refused call must not be passed to Observe.
 func (t *Tracker) Refusal(config Config, name, arguments string, now time.Time) *Finding {
-	if config.RefuseAfter <= 0 || t.calls < config.RefuseAfter-1 || exempt(config.Exempt, name) {
+	if config.RefuseAfter <= 0 || t.longestRun < config.RefuseAfter-1 || exempt(config.Exempt, name) {
 		return nil
 	}
 	call := identify(name, arguments)
 	run, known := t.memory.get(call.call)
-	if !known || run.times < config.RefuseAfter-1 || t.lastChange > run.last {
+	if !known || run.times < config.RefuseAfter-1 || max(t.lastChange, t.lastReport) > run.last {
 		return nil
 	}
 

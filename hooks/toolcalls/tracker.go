@@ -33,6 +33,9 @@ type Tracker struct {
 	// change that the turn has not seen before, which a familiar command may then carry further,
 	// as a rebuild carries an edit.
 	lastChange, lastNews int
+	// lastReport is the latest first reply of a waiting call: a job may have finished unseen.
+	lastReport int
+	longestRun int
 
 	failures  failureRun
 	fruitless fruitlessRun
@@ -80,7 +83,7 @@ func (t *Tracker) Observe(config Config, call Call) *Finding {
 	run.last, run.ended, run.timeout = t.calls, call.Ended, now.timeout
 	run.failed, run.flagged = now.failed, finding != nil
 	t.memory.put(now.call, run)
-	t.previous = now
+	t.previous, t.longestRun = now, max(t.longestRun, run.times)
 	return finding.about(call.Name, call.Arguments)
 }
 
@@ -119,9 +122,10 @@ func (t *Tracker) judge(config Config, now observation, run *sameRun) *Finding {
 func (t *Tracker) noteChange(now observation, before sameRun, sameResult bool) {
 	switch {
 	case now.effect == reads:
-		// A new answer to an old question, with no change of ours to explain it, came from outside.
-		if before.times > 0 && !sameResult && t.lastChange < before.last {
+		if before.times > 0 && !sameResult { // a new answer to an old question
 			t.lastChange, t.lastNews = t.calls, t.calls
+		} else if before.times == 0 && now.waits {
+			t.lastReport = t.calls
 		}
 	case now.failed && now.effect != runs:
 		// A rejected edit or question did nothing. A failed command may have done half its work.

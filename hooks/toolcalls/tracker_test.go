@@ -165,6 +165,7 @@ func TestRefusal(t *testing.T) {
 		"after an edit made before":   {slices.Concat([]step{edit("a")}, times(12, lint), []step{edit("a")}), lint, false},
 		"after a new command":         {append(times(12, lint), bash("npm install", "ok")), lint, false},
 		"after a long sleep":          {append(times(12, lint), bash("sleep 20", "").taking(20*time.Second)), lint, false},
+		"after a job reported":        {append(times(12, lint), poll("completed")), lint, false},
 		"after the user answered":     {append(times(12, lint), tool("ask_user_question", "q", "Fixed?", "Yes")), lint, false},
 		"after a new result":          {append(times(8, lint), bash("npm run lint", "1 error")), lint, false},
 		"much later":                  {times(12, lint), lint.after(refusalLapse), false},
