@@ -1,0 +1,97 @@
+package check
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"dsh-repeat-guard/hooks/reasoning"
+	"dsh-repeat-guard/hooks/replay/terminal"
+)
+
+const (
+	excerptLines = 5
+	excerptWidth = 100
+)
+
+// checkText judges all of the input as one block, and explains the verdict to a person.
+func checkText(input io.Reader, judge judge, stdout io.Writer) error {
+	content, err := io.ReadAll(io.LimitReader(input, maxBytes+1))
+	if err != nil {
+		return err
+	}
+	if len(content) > maxBytes {
+		return errTooLong
+	}
+	number := 0
+	for line := range bytes.Lines(content) {
+		if number++; !isText(line) {
+			return onLine(number, errNotText)
+		}
+	}
+	// A model writes LF. An editor's line ends must not move the cut.
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content))
+	_, err = io.WriteString(stdout, describe(text, judge(text)))
+	return err
+}
+
+func describe(text string, v *reasoning.Verdict) string {
+	total := utf8.RuneCountInString(text)
+	if v == nil {
+		return fmt.Sprintf("No cut in %d characters.\n", total)
+	}
+	read := text[:byteOffset(text, v.At)]
+	keep := byteOffset(read, v.Keep)
+	_, lastSize := utf8.DecodeLastRuneInString(read)
+	reason, _ := v.Explain()
+
+	var out strings.Builder
+	fmt.Fprintf(&out, "Cut by the %s rule on line %d, after %d of %d characters.\n%s\n",
+		v.Rule, lineOf(read, len(read)-lastSize), v.At, total, terminal.Plain(reason))
+	fmt.Fprintf(&out, "\nKept: the first %d characters, which end with\n", v.Keep)
+	for _, line := range lastLines(read[:keep]) {
+		fmt.Fprintf(&out, "  | %s\n", line)
+	}
+	if dropped := firstLines(text[keep:]); len(dropped) > 0 {
+		fmt.Fprintf(&out, "\nDropped: the rest, from line %d\n", lineOf(text, keep))
+		for _, line := range dropped {
+			fmt.Fprintf(&out, "  x %s\n", line)
+		}
+	}
+	return out.String()
+}
+
+func lineOf(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
+
+// firstLines returns the start of the first few lines that are not blank, safe to print.
+func firstLines(text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		if len(lines) == excerptLines {
+			return append(lines, "…")
+		}
+		if end := byteOffset(line, excerptWidth); end < len(line) {
+			line = line[:end] + "…"
+		}
+		lines = append(lines, terminal.Plain(line))
+	}
+	return lines
+}
+
+// lastLines is the same for the end of the last few.
+func lastLines(text string) (lines []string) {
+	for text = strings.TrimSpace(text); text != "" && len(lines) < excerptLines; {
+		start := strings.LastIndexByte(text, '\n') + 1
+		line := strings.TrimSpace(text[start:])
+		if extra := utf8.RuneCountInString(line) - excerptWidth; extra > 0 {
+			line = "…" + line[byteOffset(line, extra):]
+		}
+		lines = append([]string{terminal.Plain(line)}, lines...)
+		text = strings.TrimSpace(text[:start])
+	}
+	return lines
+}
