@@ -43,6 +43,9 @@ func (v Verdict) Explain() (english, chinese string) {
 	case ruleCycle:
 		return say("The passage “%s” came %d times, word for word.", "“%s”这段话一字不差地出现了 %d 次。")
 	case ruleFlood:
+		if v.Repeated == " " {
+			return fmt.Sprintf("White space came %d times in a row.", v.Times), fmt.Sprintf("空白字符连续出现了 %d 次。", v.Times)
+		}
 		return say("“%s” came %d times in a row.", "“%s”连续出现了 %d 次。")
 	case ruleNearRepeat:
 		return say("The same text kept coming back with small changes: “%s” came %d times.", "相同的内容稍作改动后反复出现，其中“%s”出现了 %d 次。")

@@ -137,19 +137,28 @@ func TestAnAnswerIsJudgedMorePatiently(t *testing.T) {
 
 func TestABadLineIsNamedAndEarlierResultsStand(t *testing.T) {
 	for line, message := range map[string]string{
-		`{"id":1,"text":"cut off`: "unexpected end of JSON input",
-		`[{"id":1,"text":""}]`:    "each line must be one",
-		`null`:                    `no "id" key`,
-		`{"text":""}`:             `no "id" key`,
-		`{"id":1,"Text":""}`:      `no "text" key`,
-		`{"id":1,"text":null}`:    `"text" must be a string`,
-		`{"id":1,"text": 5}`:      `"text" must be a string`,
+		`{"id":1,"text":"cut off`:     "unexpected end of JSON input",
+		`[{"id":1,"text":""}]`:        "each line must be one",
+		"```json":                     "invalid character '`'",
+		`{"id":1,"text":""}` + "\r{}": "invalid character '{' after top-level value; each line must be one",
+		`null`:                        `no "id" key`,
+		`{"text":""}`:                 `no "id" key`,
+		`{"id":1,"Text":""}`:          `no "text" key`,
+		`{"id":1,"text":null}`:        `"text" must be a string`,
+		`{"id":1,"text": 5}`:          `"text" must be a string`,
 	} {
 		got := check(t, rows+"\n"+line+"\n"+rows, "--jsonl")
 		got.wantError(t, 1, "standard input: line 4: "+message)
 		if got.stdout != rowResults {
 			t.Errorf("%s: printed %q", line, got.stdout)
 		}
+	}
+}
+
+func TestALastLineNeedsNoNewlineWhateverItsLength(t *testing.T) {
+	const row, bufferSize = `{"id":1,"text":""}`, 4096
+	for size := bufferSize - 1; size <= bufferSize+1; size++ {
+		check(t, row+strings.Repeat(" ", size-len(row)), "--jsonl").want(t, `{"id":1,"cut":false,"at":null,"keep":null,"rule":null}`+"\n")
 	}
 }
 

@@ -20,16 +20,21 @@ type result struct {
 
 // checkLines prints each result as it comes, and stops at the first bad line.
 func checkLines(input io.Reader, judge judge, stdout io.Writer) error {
-	lines := bufio.NewScanner(input)
-	lines.Buffer(nil, maxBytes+len("\r\n"))
+	lines := bufio.NewReader(input)
 	output := json.NewEncoder(stdout)
 	output.SetEscapeHTML(false)
-	number := 1
-	for ; lines.Scan(); number++ {
-		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
+	var line []byte
+	for number := 1; ; number++ {
+		var err error
+		if line, err = readLine(lines, line[:0]); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return onLine(number, err)
+		}
+		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
-		id, text, err := parseLine(lines.Bytes())
+		id, text, err := parseLine(line)
 		if err != nil {
 			return onLine(number, err)
 		}
@@ -41,10 +46,22 @@ func checkLines(input io.Reader, judge judge, stdout io.Writer) error {
 			return err
 		}
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return onLine(number, errTooLong)
+}
+
+// readLine appends the next line. bufio.Scanner would search all of a long line again after each read.
+func readLine(lines *bufio.Reader, line []byte) ([]byte, error) {
+	for {
+		part, more, err := lines.ReadLine()
+		if errors.Is(err, io.EOF) && len(line) > 0 {
+			return line, nil
+		}
+		if line = append(line, part...); len(line) > maxBytes {
+			return nil, errTooLong
+		}
+		if !more {
+			return line, err
+		}
 	}
-	return lines.Err()
 }
 
 func parseLine(line []byte) (id json.RawMessage, text string, err error) {
