@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/hooks/replay/check"
 	"dsh-repeat-guard/hooks/replay/scan"
 	"dsh-repeat-guard/plugin"
 
@@ -47,6 +48,8 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return 0
 	}
 	switch args[0] {
+	case "check":
+		return check.Run(args[1:], stdin, stdout, stderr)
 	case "scan":
 		return scan.Run(args[1:], stdin, stdout, stderr)
 	case "schema":

@@ -36,7 +36,7 @@ var (
 var (
 	continuedSummary = text{En: "Repeat Guard continued an unfinished turn", Zh: "复读打断：已让未完成的回合继续"}
 	noteSummary      = text{En: "Repeat Guard: %s is making no progress", Zh: "复读打断：%s 的调用没有进展"}
-	gaveUpSummary    = text{En: "Repeat Guard ended the turn", Zh: "复读打断：已结束本回合"}
+	gaveUpSummary    = text{En: "Gave up and ended the turn", Zh: "已放弃并结束本回合"}
 
 	unfinishedReason  = text{En: "The step ended with reasoning only.", Zh: "这一步只有思考，没有回答，也没有调用工具。"}
 	outputLimitReason = text{En: "The reasoning reached the output limit.", Zh: "思考达到了输出上限。"}

@@ -5,6 +5,7 @@ import type { Socket } from 'node:net';
 import { homedir } from 'node:os';
 import { parse } from 'node:path';
 import { JSONRPCClient, type JSONRPCResponse } from 'json-rpc-2.0';
+import { Countdown } from './countdown.ts';
 import type { Memo, Notifications, Requests } from './protocol.ts';
 import { Outage, say } from './report.ts';
 
@@ -34,8 +35,7 @@ export class Connection {
   #unread = '';
   #complaint = '';
   #owed = 0;
-  #replies = 0;
-  #watchdog: NodeJS.Timeout | undefined;
+  readonly #watchdog = new Countdown(() => this.fail(new Outage('the engine does not answer', '引擎没有响应')));
 
   constructor(path: string, dshHome: string, listener: Listener) {
     this.#listener = listener;
@@ -69,15 +69,14 @@ export class Connection {
     method: Method,
     params: Requests[Method][0],
   ): Promise<Requests[Method][1]> {
-    if (this.#owed++ === 0) this.#watch(method === 'initialize' ? HANDSHAKE_WITHIN_MS : FROZEN_AFTER_MS);
+    if (this.#owed++ === 0) this.#watchdog.start(method === 'initialize' ? HANDSHAKE_WITHIN_MS : FROZEN_AFTER_MS);
     try {
       const reply = await this.#client.request(method, params);
       if (typeof reply !== 'object' || reply === null) throw this.#garbled();
       return reply;
     } finally {
-      this.#owed--;
-      this.#replies++;
-      if (method === 'initialize') this.#watch(FROZEN_AFTER_MS);
+      if (--this.#owed > 0) this.#watchdog.start(FROZEN_AFTER_MS);
+      else this.#watchdog.stop();
     }
   }
 
@@ -115,22 +114,8 @@ export class Connection {
   #retire(why: string): boolean {
     if (!this.alive) return false;
     this.alive = false;
-    clearTimeout(this.#watchdog);
     this.#client.rejectAllPendingRequests(why);
     return true;
-  }
-
-  #watch(limit: number): void {
-    clearTimeout(this.#watchdog);
-    if (!this.alive) return;
-    const repliesBefore = this.#replies;
-    const check = (): void => {
-      if (this.#owed === 0) return;
-      if (this.#replies !== repliesBefore) this.#watch(FROZEN_AFTER_MS);
-      else this.fail(new Outage('the engine does not answer', '引擎没有响应'));
-    };
-    // If dsh itself was busy, the reply is already in the pipe: let it be read first.
-    this.#watchdog = setTimeout(() => setImmediate(check), limit).unref();
   }
 
   #read(text: string): void {

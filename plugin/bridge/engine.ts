@@ -2,6 +2,7 @@
 
 import manifest from '../../manifest.json' with { type: 'json' };
 import { Connection } from './connection.ts';
+import { Countdown } from './countdown.ts';
 import { locateEngine, type Places } from './locate.ts';
 import type { HostFacts, Memo, Status } from './protocol.ts';
 import { Outage, say } from './report.ts';
@@ -36,22 +37,21 @@ export class Engine {
   }
 
   /** Resolves when the engine is ready or has failed, or when dsh should wait no longer. */
-  start(): Promise<void> {
-    return new Promise((resolve) => {
-      const giveWay = (): void => {
-        say('the engine is not ready yet. Turns run unguarded until it is.');
-        resolve();
-      };
-      let timer = setTimeout(giveWay, BOOT_WAITS_FOR_BUILD_MS);
-      const located = (): void => {
-        clearTimeout(timer);
-        timer = setTimeout(giveWay, BOOT_WAITS_FOR_HANDSHAKE_MS);
-      };
-      void this.#launch(located).then(() => {
-        clearTimeout(timer);
-        resolve();
-      });
+  async start(): Promise<void> {
+    const { promise: waited, resolve } = Promise.withResolvers<void>();
+    const giveWay = (): void => {
+      say('the engine is not ready yet. Turns run unguarded until it is.');
+      resolve();
+    };
+    // This timer also holds the process open, which the engine's pipes do not.
+    const building = setTimeout(giveWay, BOOT_WAITS_FOR_BUILD_MS);
+    const shakingHands = new Countdown(giveWay);
+    void this.#launch(() => shakingHands.start(BOOT_WAITS_FOR_HANDSHAKE_MS)).then(() => {
+      shakingHands.stop();
+      resolve();
     });
+    await waited;
+    clearTimeout(building);
   }
 
   async stop(): Promise<void> {

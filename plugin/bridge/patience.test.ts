@@ -7,6 +7,7 @@ import { Patience } from './patience.ts';
 async function waitFor(t, count, replyMs) {
   t.mock.timers.enable({ apis: ['setTimeout', 'Date'] });
   t.mock.method(performance, 'now', () => Date.now());
+  t.mock.getter(performance.nodeTiming, 'idleTime', () => Date.now());
   const patience = new Patience(() => {});
   let used = 0;
   for (let n = 0; n < count; n++) {

@@ -1,3 +1,5 @@
+import { performance } from 'node:perf_hooks';
+
 const ALLOWANCE_MS = 750;
 /** A healthy round trip costs nothing, however many a long turn makes. */
 const FREE_MS = 2;
@@ -23,24 +25,26 @@ export class Patience {
 
   /** Resolves to undefined if the reply fails or is late. */
   wait<T>(reply: Promise<T>): Promise<T | undefined> {
-    const started = performance.now();
+    const idleBefore = performance.nodeTiming.idleTime;
     if (!this.remains()) {
       reply.catch(() => {});
       return Promise.resolve(undefined);
     }
     return new Promise((resolve) => {
       let settled = false;
-      const settle = (value?: T): void => {
+      const settle = (value: T | undefined, late = false): void => {
         if (settled) return;
         settled = true;
         clearTimeout(timer);
-        this.#left -= Math.max(0, performance.now() - started - FREE_MS);
+        // While dsh is busy with other sessions, it is not the engine that holds this one up.
+        const waited = performance.nodeTiming.idleTime - idleBefore;
+        this.#left = late ? 0 : this.#left - Math.max(0, waited - FREE_MS);
         if (this.#left <= FREE_MS) this.#onExhausted();
         resolve(value);
       };
       // If dsh itself was busy, the reply is already in the pipe: let it be read first.
-      const timer = setTimeout(() => setImmediate(() => settle()), this.#left + FREE_MS);
-      reply.then(settle, () => settle());
+      const timer = setTimeout(() => setImmediate(settle, undefined, true), this.#left + FREE_MS);
+      reply.then(settle, () => settle(undefined));
     });
   }
 }

@@ -22,13 +22,11 @@ test('a stream with no loop comes out as it went in', async () => {
       { type: 'from-the-future', index: 9 },
       { type: 'tool-call-delta', index: 8 },
     ),
-    fc
-      .nat(3)
-      .map((index) => ({
-        type: 'block-end',
-        index,
-        block: { type: index % 2 ? 'text' : 'reasoning', text: 'Stored.' },
-      })),
+    fc.nat(3).map((index) => ({
+      type: 'block-end',
+      index,
+      block: { type: index % 2 ? 'text' : 'reasoning', text: 'Stored.' },
+    })),
   );
   const property = fc.asyncProperty(fc.array(piece), ending, async (pieces, kind) => {
     const sent = pieces.flatMap((piece, n) =>

@@ -1156,6 +1156,33 @@ var import_json_rpc_2 = __toESM(require_dist(), 1);
 import { spawn } from "node:child_process";
 import { homedir } from "node:os";
 import { parse } from "node:path";
+
+// plugin/bridge/countdown.ts
+var TICK_MS = 50;
+var Countdown = class {
+  #expire;
+  #left = 0;
+  #ticker;
+  constructor(expire) {
+    this.#expire = expire;
+  }
+  /** Starts it, or starts it over. */
+  start(ms) {
+    this.#left = ms;
+    this.#ticker ??= setInterval(() => {
+      this.#left -= TICK_MS;
+      if (this.#left > 0) return;
+      this.stop();
+      this.#expire();
+    }, TICK_MS).unref();
+  }
+  stop() {
+    clearInterval(this.#ticker);
+    this.#ticker = void 0;
+  }
+};
+
+// plugin/bridge/connection.ts
 var FROZEN_AFTER_MS = 1e3;
 var HANDSHAKE_WITHIN_MS = 1e4;
 var PAGE_REPLY_WITHIN_MS = 15e3;
@@ -1171,8 +1198,7 @@ var Connection = class {
   #unread = "";
   #complaint = "";
   #owed = 0;
-  #replies = 0;
-  #watchdog;
+  #watchdog = new Countdown(() => this.fail(new Outage("the engine does not answer", "引擎没有响应")));
   constructor(path, dshHome, listener) {
     this.#listener = listener;
     const child = spawn(path, [], {
@@ -1202,15 +1228,14 @@ var Connection = class {
     child.unref();
   }
   async request(method, params) {
-    if (this.#owed++ === 0) this.#watch(method === "initialize" ? HANDSHAKE_WITHIN_MS : FROZEN_AFTER_MS);
+    if (this.#owed++ === 0) this.#watchdog.start(method === "initialize" ? HANDSHAKE_WITHIN_MS : FROZEN_AFTER_MS);
     try {
       const reply = await this.#client.request(method, params);
       if (typeof reply !== "object" || reply === null) throw this.#garbled();
       return reply;
     } finally {
-      this.#owed--;
-      this.#replies++;
-      if (method === "initialize") this.#watch(FROZEN_AFTER_MS);
+      if (--this.#owed > 0) this.#watchdog.start(FROZEN_AFTER_MS);
+      else this.#watchdog.stop();
     }
   }
   /** The page's requests may wait for a file lock, so their silence says nothing of the engine. */
@@ -1243,20 +1268,8 @@ var Connection = class {
   #retire(why) {
     if (!this.alive) return false;
     this.alive = false;
-    clearTimeout(this.#watchdog);
     this.#client.rejectAllPendingRequests(why);
     return true;
-  }
-  #watch(limit) {
-    clearTimeout(this.#watchdog);
-    if (!this.alive) return;
-    const repliesBefore = this.#replies;
-    const check = () => {
-      if (this.#owed === 0) return;
-      if (this.#replies !== repliesBefore) this.#watch(FROZEN_AFTER_MS);
-      else this.fail(new Outage("the engine does not answer", "引擎没有响应"));
-    };
-    this.#watchdog = setTimeout(() => setImmediate(check), limit).unref();
   }
   #read(text) {
     const lines = text.split("\n");
@@ -1403,22 +1416,20 @@ var Engine = class {
     this.#host = host;
   }
   /** Resolves when the engine is ready or has failed, or when dsh should wait no longer. */
-  start() {
-    return new Promise((resolve2) => {
-      const giveWay = () => {
-        say("the engine is not ready yet. Turns run unguarded until it is.");
-        resolve2();
-      };
-      let timer = setTimeout(giveWay, BOOT_WAITS_FOR_BUILD_MS);
-      const located = () => {
-        clearTimeout(timer);
-        timer = setTimeout(giveWay, BOOT_WAITS_FOR_HANDSHAKE_MS);
-      };
-      void this.#launch(located).then(() => {
-        clearTimeout(timer);
-        resolve2();
-      });
+  async start() {
+    const { promise: waited, resolve: resolve2 } = Promise.withResolvers();
+    const giveWay = () => {
+      say("the engine is not ready yet. Turns run unguarded until it is.");
+      resolve2();
+    };
+    const building = setTimeout(giveWay, BOOT_WAITS_FOR_BUILD_MS);
+    const shakingHands = new Countdown(giveWay);
+    void this.#launch(() => shakingHands.start(BOOT_WAITS_FOR_HANDSHAKE_MS)).then(() => {
+      shakingHands.stop();
+      resolve2();
     });
+    await waited;
+    clearTimeout(building);
   }
   async stop() {
     this.#stopping.abort();
@@ -1645,25 +1656,26 @@ function splitAt(text, keep) {
 }
 
 // plugin/bridge/patience.ts
+import { performance as performance2 } from "node:perf_hooks";
 var ALLOWANCE_MS = 750;
 var FREE_MS = 2;
 var REFILL_PER_MS = 5e-3;
 var Patience = class {
   #left = ALLOWANCE_MS;
-  #refilledAt = performance.now();
+  #refilledAt = performance2.now();
   #onExhausted;
   constructor(onExhausted) {
     this.#onExhausted = onExhausted;
   }
   remains() {
-    const now = performance.now();
+    const now = performance2.now();
     this.#left = Math.min(ALLOWANCE_MS, this.#left + (now - this.#refilledAt) * REFILL_PER_MS);
     this.#refilledAt = now;
     return this.#left > FREE_MS;
   }
   /** Resolves to undefined if the reply fails or is late. */
   wait(reply) {
-    const started = performance.now();
+    const idleBefore = performance2.nodeTiming.idleTime;
     if (!this.remains()) {
       reply.catch(() => {
       });
@@ -1671,16 +1683,17 @@ var Patience = class {
     }
     return new Promise((resolve2) => {
       let settled = false;
-      const settle = (value) => {
+      const settle = (value, late = false) => {
         if (settled) return;
         settled = true;
         clearTimeout(timer);
-        this.#left -= Math.max(0, performance.now() - started - FREE_MS);
+        const waited = performance2.nodeTiming.idleTime - idleBefore;
+        this.#left = late ? 0 : this.#left - Math.max(0, waited - FREE_MS);
         if (this.#left <= FREE_MS) this.#onExhausted();
         resolve2(value);
       };
-      const timer = setTimeout(() => setImmediate(() => settle()), this.#left + FREE_MS);
-      reply.then(settle, () => settle());
+      const timer = setTimeout(() => setImmediate(settle, void 0, true), this.#left + FREE_MS);
+      reply.then(settle, () => settle(void 0));
     });
   }
 };

@@ -127,7 +127,7 @@ test('loops that use no listed phrase are cut too', async (t) => {
     for (let n = 1; n < 5000; n++) yield `Checking item ${n} of the list again.\n`;
   }
   const script = [
-    sing(THOUGHT, '输出。\n调用工具。\n写文件。\n'),
+    sing(THOUGHT, '调用一下。\n改配置。\n写文件。\n'),
     sing(THOUGHT, '!'.repeat(40)),
     { parts: [{ think: counting() }] },
     answer('Done.'),

@@ -7,7 +7,7 @@ import type { Chunk } from '../dsh.ts';
 import { apply } from '../index.ts';
 
 export function buildEngine(): string {
-  const path = join(scratchFolder(), process.platform === 'win32' ? 'engine.exe' : 'engine');
+  const path = join(scratchFolder(), `dsh-repeat-guard${process.platform === 'win32' ? '.exe' : ''}`);
   execFileSync('go', ['build', '-trimpath', '-ldflags=-s -w', '-o', path, '.'], { cwd: ROOT });
   return path;
 }

@@ -1,0 +1,49 @@
+// A dsh plugin that pushes unpaced 4-character chunks through dsh's `llm/stream` hooks, and prints the CPU per chunk.
+
+import { readFileSync } from 'node:fs';
+
+const CHARACTERS_PER_ROUND = 1_000_000;
+const ROUNDS = 7;
+
+export function apply(ctx, { textFile }) {
+  const text = readFileSync(textFile, 'utf8');
+  let chunks;
+  async function* model() {
+    for (const chunk of chunks) yield chunk;
+  }
+
+  async function measure(options, length) {
+    chunks = Array.from({ length: length / 4 }, (_, n) => ({
+      type: 'reasoning-delta',
+      index: 0,
+      text: text.slice(4 * n, 4 * n + 4),
+    }));
+    const rounds = [];
+    for (let round = 0; round < ROUNDS; round++) {
+      let count = 0;
+      const before = process.cpuUsage();
+      for (let sent = 0; sent < CHARACTERS_PER_ROUND; sent += length) {
+        for await (const _ of ctx.get('llm').stream(options)) count++;
+      }
+      const { user, system } = process.cpuUsage(before);
+      if (count !== CHARACTERS_PER_ROUND / 4) throw new Error('the stream was cut');
+      rounds.push((user + system) / count);
+    }
+    return rounds.sort((a, b) => a - b)[ROUNDS >> 1];
+  }
+
+  let started = false;
+  async function* run(options, next) {
+    // Registered last, so that it stands where the provider would.
+    const remove = ctx.on('llm/stream', (call, rest) => (call.purpose ? rest() : model()), { global: true });
+    process.stderr.write(`probe ${await measure(options, 10_000)} ${await measure(options, 1_000_000)}\n`);
+    remove();
+    yield* next();
+  }
+  const onStream = (options, next) => {
+    if (started || options.purpose) return next();
+    started = true;
+    return run(options, next);
+  };
+  ctx.on('llm/stream', onStream, { global: true, prepend: true });
+}

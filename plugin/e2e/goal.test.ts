@@ -1,0 +1,59 @@
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { send, startWeb } from './testing/browser.ts';
+import { HOSTS, OLDEST_HOST, startDsh, until } from './testing/dsh.ts';
+import { SUMMARY } from './testing/model.ts';
+import { answer, bash, call, sing } from './testing/script.ts';
+
+const createGoal = call('create_goal', { objective: 'Make the build pass.' });
+/** dsh accepts only a summary that is smaller than what it replaces. */
+const bulkyResult = bash('seq 1 1500');
+const settings = { maxResumes: 1 };
+const phases = (log) => log.of('goal/change').map(({ goal }) => goal.phase);
+
+for (const host of HOSTS) {
+  describe(`dsh ${host}`, () => {
+    test('a goal gets one compaction, and is paused when the guard gives up', async (t) => {
+      const dsh = await startDsh(t, { host, settings, script: [createGoal, bulkyResult, sing()] });
+      const run = await dsh.ask();
+
+      assert.equal(run.code, 0, run.stderr);
+      assert.match(run.stdout, /^\[Repeat Guard\] .*\/goal resume/);
+      assert.equal(dsh.model.compactions.length, 1);
+      assert.deepEqual(
+        dsh.model.requests.map(({ transcript }) => transcript.includes(SUMMARY)),
+        [false, false, false, false, true],
+      );
+      const [log] = dsh.logs();
+      assert.deepEqual(phases(log), ['active', 'paused']);
+      assert.deepEqual(log.of('turn/end'), [{ turn: 1, reason: { kind: 'completed' } }]);
+    });
+
+    test('a step limit pauses the goal too', async (t) => {
+      const dsh = await startDsh(t, { host, settings: { maxSteps: 2 }, script: [createGoal, bulkyResult] });
+      assert.match((await dsh.ask()).stdout, /maxSteps.*\/goal resume/);
+      assert.deepEqual([phases(dsh.logs()[0]), dsh.model.requests.length], [['active', 'paused'], 2]);
+    });
+  });
+}
+
+test('in the browser, a paused goal stays paused across a restart of dsh, and resumes when told to', async (t) => {
+  const { dsh, server, page } = await startWeb(t, { host: OLDEST_HOST, settings, script: [bulkyResult, sing()] });
+  await send(page, '/goal Make the build pass.');
+  await page.getByText(/\[Repeat Guard\] This turn was ended/).waitFor();
+  assert.deepEqual([dsh.model.requests.length, dsh.model.compactions.length], [4, 1]);
+
+  await server.stop();
+  await page.goto((await dsh.web()).url);
+  await page
+    .getByRole('treeitem')
+    .filter({ hasText: /(now|min)$/ })
+    .click();
+  await page.getByText(/\[Repeat Guard\] This turn was ended/).waitFor();
+  assert.equal(dsh.model.requests.length, 4);
+
+  dsh.model.play([answer('Back at work.')]);
+  await send(page, '/goal resume');
+  await until('the goal has run a round', () => dsh.model.requests.length > 4);
+  await page.getByText('Back at work.').first().waitFor();
+});
