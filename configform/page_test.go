@@ -20,6 +20,13 @@ func TestOnlyChangedValuesAreStored(t *testing.T) {
 	equalJSON(t, read(t, e.store.path), `{"version": 1}`)
 }
 
+func TestTheDefaultListInAnotherOrderIsNoChange(t *testing.T) {
+	e, phrases := start(t, newHome(t)), Defaults().Phrases
+	slices.Reverse(phrases)
+	e.ask("save", `{"values": {"phrases": `+string(encode(phrases))+`}}`)
+	equalJSON(t, read(t, e.store.path), `{"version": 1}`)
+}
+
 func TestOneBadValueSavesNothing(t *testing.T) {
 	e := start(t, newHome(t))
 	reply := e.ask("save", `{"values": {"threshold": 0, "mode": "off"}}`)

@@ -77,7 +77,7 @@ func TestBadValuesGetPlainMessages(t *testing.T) {
 		{"threshold", `101`, "Use a whole number from 1 to 100."},
 		{"threshold", `1.5`, "Use a whole number from 1 to 100."},
 		{"threshold", `""`, "Use a whole number from 1 to 100."},
-		{"maxSteps", `1e300`, "Use a whole number from 0 to 1000000."},
+		{"maxSteps", `1e300`, "Use a whole number from 0 to 1,000,000."},
 		{"inlineRepeat", `1`, "Use true or false."},
 		{"mode", `"on"`, "Use one of: guard, observe, off."},
 		{"mode", `false`, "Use one of: guard, observe, off."},

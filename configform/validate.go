@@ -3,6 +3,7 @@ package configform
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,6 +15,8 @@ import (
 	"github.com/invopop/jsonschema"
 	validator "github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 
 	"dsh-repeat-guard/hooks/reasoning"
 )
@@ -97,13 +100,19 @@ func requirement(field *jsonschema.Schema, failed validator.ErrorKind) Text {
 		}
 		return textf("Use one of: %s.", "只能是以下之一：%s。", strings.Join(choices, ", "))
 	case field.Type == "integer":
-		return textf("Use a whole number from %s to %s.", "请填写 %s 到 %s 之间的整数。", field.Minimum, field.Maximum)
+		return textf("Use a whole number from %s to %s.", "请填写 %s 到 %s 之间的整数。", grouped(field.Minimum), grouped(field.Maximum))
 	case field.Type == "boolean":
 		return Text{"Use true or false.", "只能是 true 或 false。"}
 	case field.Type == "array":
 		return Text{`Use a list, such as ["one", "two"].`, `须为列表，例如 ["甲", "乙"]。`}
 	}
 	return Text{"Use text, in double quotes.", "须为带双引号的文本。"}
+}
+
+// grouped writes a bound with thousands separators.
+func grouped(bound json.Number) string {
+	number, _ := bound.Int64()
+	return message.NewPrinter(language.English).Sprint(number)
 }
 
 // tidy gives a value its one spelling. What it cannot make sense of, it leaves for the schema to refuse.
@@ -153,6 +162,11 @@ func tidyList(field *jsonschema.Schema, list []any) []any {
 			seen[identity] = true
 			kept = append(kept, text)
 		}
+	}
+	// Order means nothing, so an entry removed and added again leaves the list a default one.
+	defaults := field.Default.([]any)
+	if len(kept) == len(defaults) && !slices.ContainsFunc(kept, func(entry any) bool { return !slices.Contains(defaults, entry) }) {
+		return slices.Clone(defaults)
 	}
 	return kept
 }

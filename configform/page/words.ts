@@ -70,7 +70,7 @@ export const words = {
 
   history: both('History', '历史记录'),
   clearHistory: both('Clear history', '清空历史'),
-  noHistory: both('Nothing has been intercepted yet.', '还没有拦截记录。'),
+  noHistory: both('The history is empty.', '暂无记录。'),
   showMore: both('Show more', '显示更多'),
   session: both('Session', '会话'),
   removePhrase: (phrase: string) => both(`Remove “${phrase}” from the phrases`, `从短句中移除“${phrase}”`),

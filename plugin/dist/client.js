@@ -277,7 +277,7 @@ var words = {
   cutHere: both("cut", "打断处"),
   history: both("History", "历史记录"),
   clearHistory: both("Clear history", "清空历史"),
-  noHistory: both("Nothing has been intercepted yet.", "还没有拦截记录。"),
+  noHistory: both("The history is empty.", "暂无记录。"),
   showMore: both("Show more", "显示更多"),
   session: both("Session", "会话"),
   removePhrase: (phrase) => both(`Remove “${phrase}” from the phrases`, `从短句中移除“${phrase}”`),
@@ -997,7 +997,7 @@ var form_default = `.rg-field {
   border-color: var(--dsw-alias-state-error-primary);
 }
 .rg-number {
-  width: 104px;
+  width: 112px;
 }
 .rg-select {
   position: relative;

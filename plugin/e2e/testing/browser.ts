@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium, type Locator, type Page } from 'playwright-core';
-import { type Dsh, MAIN_HOST, OLDEST_HOST, type Options, startDsh } from './dsh.ts';
+import { type Dsh, OLDEST_HOST, type Options, startDsh } from './dsh.ts';
 
 type Test = Parameters<typeof startDsh>[0];
 
@@ -30,9 +30,13 @@ function findChromium(): string {
   return found;
 }
 
-/** Starts `dsh web` with the plugin, and opens it. `prepare` runs before dsh starts. */
+/**
+ * Starts `dsh web` with the plugin, and opens it. `prepare` runs before dsh starts. The default is the oldest host:
+ * the main host's wheel cannot load its own workspace controller, without which it has no sidebar and no chat.
+ */
 export async function startWeb(t: Test, options: Options & Look & { prepare?(dsh: Dsh): unknown }): Promise<Web> {
-  const dsh = await startDsh(t, { ...options, profile: 'web' });
+  const { host = OLDEST_HOST } = options;
+  const dsh = await startDsh(t, { ...options, host, profile: 'web' });
   await options.prepare?.(dsh);
   const server = await dsh.web();
   const browser = await chromium.launch({
@@ -51,12 +55,12 @@ export async function startWeb(t: Test, options: Options & Look & { prepare?(dsh
     page.setDefaultTimeout(60_000);
     // dsh greets a first visit with a notice, which may come at any moment of the page's start.
     await page.addLocatorHandler(page.getByRole('button', { name: /^(Continue|继续)$/ }), (button) => button.click());
-    if (!hasWorkspace) await addWorkspace(page, server.url, dsh.workspace, options.host ?? MAIN_HOST);
+    if (!hasWorkspace) await addWorkspace(page, server.url, dsh.workspace, host);
     hasWorkspace = true;
     await page.goto(server.url);
     const failure = page.getByText('Failed to load plugins');
     await settingsButton(page).or(failure).waitFor();
-    if (await failure.isVisible()) throw new Error(`dsh's web page does not start: ${server.stderr}`);
+    if (await failure.isVisible()) throw new Error(`${await page.locator('body').innerText()}\n${server.stderr}`);
     return page;
   }
   return { dsh, server, page: await newTab(), newTab };
