@@ -31,10 +31,9 @@ func isSpace(r rune) bool {
 // isLineEnd also accepts a lone CR. CRLF thus reads as a line and a blank one, which no rule minds.
 func isLineEnd(r rune) bool { return r == '\n' || r == '\r' }
 
-// isDense reports whether r is Chinese, Japanese or Korean, where one character says as much as
-// about three Latin letters.
+// isDense reports whether r is Chinese, Japanese or Korean.
 func isDense(r rune) bool {
-	return 0x2E80 <= r && r <= 0xD7FF || 0xF900 <= r && r <= 0xFAFF || 0x20000 <= r && r <= 0x3FFFF
+	return 0x3040 <= r && r <= 0xD7FF || 0xF900 <= r && r <= 0xFAFF || 0x20000 <= r && r <= 0x3FFFF
 }
 
 // kind is the part a character plays in a sentence.
@@ -49,6 +48,21 @@ const (
 	kindPunctuation // at home in prose
 	kindSymbol      // at home in code, formulas and drawings
 )
+
+// Widths compare lengths across scripts: 30 Chinese characters say about as much as 80 Latin ones.
+const (
+	latinWidth = 3
+	denseWidth = 8
+)
+
+func (k kind) isWord() bool { return k == kindLetter || k == kindIdeograph }
+
+func (k kind) width() int {
+	if k == kindIdeograph {
+		return denseWidth
+	}
+	return latinWidth
+}
 
 var asciiKinds = func() (kinds [utf8.RuneSelf]kind) {
 	for r := range rune(len(kinds)) {
@@ -78,6 +92,9 @@ func kindOf(r rune) kind {
 }
 
 func wideKind(r rune) kind {
+	if isDense(r) {
+		return kindIdeograph
+	}
 	switch r {
 	case '。', '｡', '…', '؟', '۔', '।', '։', '።', '။', '។':
 		return kindStop
@@ -85,8 +102,6 @@ func wideKind(r rune) kind {
 		return kindPunctuation
 	}
 	switch {
-	case r > 0x303F && isDense(r):
-		return kindIdeograph
 	case '！' <= r && r <= '～':
 		return asciiKinds[narrow(r)]
 	case isSpace(r):
@@ -110,12 +125,16 @@ func digitValue(r rune) int64 {
 	return value
 }
 
-func isChineseNumeral(r rune) bool {
-	switch r {
-	case '零', '一', '二', '三', '四', '五', '六', '七', '八', '九', '十', '百', '千', '万':
-		return true
+// chineseNumerals is indexed by a code point's low byte, in which they all differ.
+var chineseNumerals = func() (table [256]rune) {
+	for _, r := range "零一二三四五六七八九十百千万" {
+		table[uint8(r)] = r
 	}
-	return false
+	return table
+}()
+
+func isChineseNumeral(r rune) bool {
+	return chineseNumerals[uint8(r)] == r
 }
 
 // scatter spreads a small number over 64 bits.

@@ -65,10 +65,15 @@ func (c *cycleRule) isFlood(past *history) bool {
 }
 
 func (c *cycleRule) verdict(rule string, past *history) *Verdict {
+	// The rule joins a cycle a few words in, once they are recognised.
+	length := c.length
+	for length+c.period < min(past.size, horizon) && past.back(length+1) == past.back(length+1+c.period) {
+		length++
+	}
 	return &Verdict{
 		Rule:     rule,
 		Keep:     c.keep,
 		Repeated: past.quote(c.length-(c.length/c.period-1)*c.period, c.period), // from the start of a pass
-		Times:    c.length/c.period + 1,
+		Times:    length/c.period + 1,
 	}
 }

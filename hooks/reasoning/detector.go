@@ -8,10 +8,11 @@ type Detector struct {
 	loops    *loopRules
 	maxChars int
 
-	fence   fence
-	at      int // code points read
-	opening int // offset just after the first visible one
-	verdict *Verdict
+	fence    fence
+	previous kind
+	at       int // code points read
+	opening  int // offset just after the first visible one
+	verdict  *Verdict
 }
 
 // Feed reads the next piece of the block, which must hold whole code points. It returns nil until
@@ -21,38 +22,56 @@ func (d *Detector) Feed(text string) *Verdict {
 		return d.verdict
 	}
 	for _, r := range text {
-		if v := d.read(r); v != nil {
-			v.At = d.at
-			if v.Keep < d.opening {
-				// It looped from its first word. Providers reject an empty block, so keep one round.
-				v.Keep = min(d.opening-1+max(utf8.RuneCountInString(v.Repeated), 1), v.At)
+		d.at++
+		k, before := kindOf(r), d.previous
+		d.previous = k
+		var v *Verdict
+		// Most characters only lengthen a word, which changes little: this path is where the time goes.
+		if k != before || !k.isWord() || d.phrases != nil && d.phrases.matching() {
+			v = d.read(r, k, before)
+		} else {
+			if d.phrases != nil {
+				d.phrases.line.width += k.width()
 			}
-			d.verdict = v
-			return v
+			if d.loops != nil {
+				v = d.loops.readInWord(r, k, d.at)
+			}
+		}
+		if v == nil && d.at == d.maxChars {
+			v = &Verdict{Rule: ruleLength, Keep: d.at}
+		}
+		if v != nil {
+			return d.cut(v)
 		}
 	}
 	return nil
 }
 
-func (d *Detector) read(r rune) *Verdict {
-	d.at++
-	k := kindOf(r)
+func (d *Detector) read(r rune, k, before kind) *Verdict {
 	if d.opening == 0 && k != kindSpace {
 		d.opening = d.at
 	}
 	d.fence.read(r, k)
 	if d.phrases != nil {
-		if v := d.phrases.read(r, k, d.at); v != nil {
+		if v := d.phrases.read(r, k, before, d.at); v != nil {
 			return v
 		}
 	}
-	if d.loops != nil {
-		if v := d.loops.read(r, k, d.at); v != nil {
-			return v
-		}
+	switch {
+	case d.loops == nil:
+		return nil
+	case k == before && k.isWord():
+		return d.loops.readInWord(r, k, d.at)
 	}
-	if d.at == d.maxChars {
-		return &Verdict{Rule: ruleLength, Keep: d.at}
+	return d.loops.read(r, k, before, d.at)
+}
+
+func (d *Detector) cut(v *Verdict) *Verdict {
+	v.At = d.at
+	if v.Keep < d.opening {
+		// It looped from its first word. Providers reject an empty block, so keep one round.
+		v.Keep = min(d.opening-1+max(utf8.RuneCountInString(v.Repeated), 1), v.At)
 	}
-	return nil
+	d.verdict = v
+	return v
 }

@@ -34,7 +34,6 @@ type loopRules struct {
 	context   context
 	sentence  sentence
 
-	previous    kind
 	blanks      int  // length of the current run of white space
 	word        int  // length of the current word
 	unweighed   bool // there is visible text since the last stretch
@@ -50,9 +49,7 @@ type loopRules struct {
 }
 
 // read takes the character that ends at offset at.
-func (l *loopRules) read(r rune, k kind, at int) *Verdict {
-	before := l.previous
-	l.previous = k
+func (l *loopRules) read(r rune, k, before kind, at int) *Verdict {
 	if before == kindDigit && k != kindDigit {
 		l.counter.endNumber()
 	}
@@ -75,8 +72,24 @@ func (l *loopRules) read(r rune, k kind, at int) *Verdict {
 	}
 	l.texture.readVisible(r, k, before)
 	l.sentence.read(r, k)
-	l.context.read(r, k)
-	l.remember(r)
+	return l.extendStretch(r, k, at)
+}
+
+// readInWord is read for a letter after a letter, or an ideograph after an ideograph.
+func (l *loopRules) readInWord(r rune, k kind, at int) *Verdict {
+	l.texture.readInWord(r, k)
+	l.sentence.add(r, k)
+	return l.extendStretch(r, k, at)
+}
+
+func (l *loopRules) extendStretch(r rune, k kind, at int) *Verdict {
+	if k == kindDigit || k == kindIdeograph && isChineseNumeral(r) {
+		l.context.readNumeral(r, k)
+	} else {
+		l.context.read(r, k)
+	}
+	l.cycle.read(r, &l.history)
+	l.history.add(r)
 	l.unweighed = true
 	l.word++
 	// Chinese shows no word ends, so one ideograph in four stands for one: always the same ones.
@@ -89,11 +102,6 @@ func (l *loopRules) read(r rune, k kind, at int) *Verdict {
 		return nil
 	}
 	return l.endStretch(at)
-}
-
-func (l *loopRules) remember(r rune) {
-	l.cycle.read(r, &l.history)
-	l.history.add(r)
 }
 
 func (l *loopRules) readSpace(r rune, before kind, at int) (v *Verdict) {
@@ -109,7 +117,8 @@ func (l *loopRules) readSpace(r rune, before kind, at int) (v *Verdict) {
 		v = l.endStretch(at - 1)
 	}
 	l.blanks, l.word = 1, 0
-	l.remember(' ')
+	l.cycle.read(' ', &l.history)
+	l.history.add(' ')
 	return v
 }
 

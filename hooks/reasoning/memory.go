@@ -17,7 +17,7 @@ type history struct {
 }
 
 func (h *history) add(r rune) {
-	i := h.size % horizon
+	i := h.size & (horizon - 1)
 	if i == len(h.ring) {
 		ring := make([]rune, max(4*len(h.ring), horizon>>6))
 		copy(ring, h.ring)

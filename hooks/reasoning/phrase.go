@@ -1,11 +1,7 @@
 package reasoning
 
-// A line is a long paragraph above 80 Latin or 30 Chinese characters.
-const (
-	latinWidth = 3
-	denseWidth = 8
-	longLine   = 240
-)
+// longLine is the width above which a line is a long paragraph.
+const longLine = 80 * latinWidth
 
 // inlineProof is how many phrases an unfinished line needs before they count:
 // two may well open a healthy sentence.
@@ -46,9 +42,9 @@ func newPhraseRule(root *phraseNode, threshold int, inline bool, fence *fence) *
 }
 
 // read takes the character that ends at offset at.
-func (p *phraseRule) read(r rune, k kind, at int) *Verdict {
-	if !p.fence.open() {
-		p.quotation.read(r)
+func (p *phraseRule) read(r rune, k, before kind, at int) *Verdict {
+	if k > kindStop && !p.fence.open() {
+		p.quotation.read(r, before, at)
 	}
 	switch {
 	case isLineEnd(r):
@@ -62,16 +58,19 @@ func (p *phraseRule) read(r rune, k kind, at int) *Verdict {
 	default:
 		p.line.width += p.line.spaces + latinWidth
 		p.line.spaces = 0
-		if k == kindIdeograph || r > 0x3000 && k != kindLetter {
+		if k == kindIdeograph || r > 0x3000 && k != kindLetter { // full-width punctuation too
 			p.line.width += denseWidth - latinWidth
 		}
 	}
-	if len(p.matches) == 0 {
+	if !p.matching() {
 		return nil
 	}
 	p.match(r, at)
 	return p.judgeUnfinishedLine()
 }
+
+// matching reports whether the line may yet be a hit.
+func (p *phraseRule) matching() bool { return len(p.matches) > 0 }
 
 func (p *phraseRule) match(r rune, at int) {
 	var buffer [4]rune
@@ -144,7 +143,7 @@ func (p *phraseRule) endLine(at int) {
 	p.begun = p.begun || p.line.width > 0
 	p.line = phraseLine{start: at}
 	p.matches = p.matches[:0]
-	if !p.fence.open() && !p.quotation.open() {
+	if !p.fence.open() && !p.quotation.open(at) {
 		p.matches = append(p.matches, phraseMatch{node: p.root})
 	}
 }

@@ -6,29 +6,28 @@ const quotationReach = 1000
 
 // quotation follows quotation marks across lines.
 type quotation struct {
-	closer   rune
-	left     int
-	previous rune
+	closer rune
+	until  int // offset
 }
 
-func (q *quotation) open() bool { return q.left > 0 }
+func (q *quotation) open(at int) bool { return at < q.until }
 
-func (q *quotation) read(r rune) {
-	if q.open() {
-		if q.left--; r == q.closer {
-			q.left = 0
+// read takes a punctuation mark or a symbol, with the kind of the character before it.
+func (q *quotation) read(r rune, before kind, at int) {
+	if q.open(at) {
+		if r == q.closer {
+			q.until = 0
 		}
-	} else if q.closer = closerOf(r, q.previous); q.closer != 0 {
-		q.left = quotationReach
+	} else if q.closer = closerOf(r, before); q.closer != 0 {
+		q.until = at + quotationReach
 	}
-	q.previous = r
 }
 
-func closerOf(r, previous rune) rune {
+func closerOf(r rune, before kind) rune {
 	switch r {
 	case '"':
 		// After a word it is an inch sign, or closes a quotation that ran out of reach.
-		if k := kindOf(previous); k != kindLetter && k != kindDigit && k != kindStop {
+		if before != kindLetter && before != kindDigit && before != kindStop {
 			return '"'
 		}
 	case '“':

@@ -35,11 +35,8 @@ func (s *sentence) read(r rune, k kind) {
 	switch k {
 	case kindLetter, kindIdeograph:
 		s.worded, s.closed = true, false
-		s.hash = (s.hash ^ uint64(r|' ')) * 0x100000001B3
-		if k == kindIdeograph {
-			s.hash ^= uint64(r)
-			s.width += denseWidth - latinWidth
-		}
+		s.add(r, k)
+		return
 	case kindStop:
 		// The dot of "1." numbers a sentence and does not end one.
 		s.closed = s.worded || r != '.'
@@ -52,7 +49,17 @@ func (s *sentence) read(r rune, k kind) {
 	default:
 		s.closed = s.closed && isCloser(r)
 		s.figures = s.figures || r != '(' && r != ')' && r < 0x2600
-		s.hash = (s.hash ^ uint64(r)) * 0x100000001B3
+		s.add(r, k)
+		return
 	}
 	s.width += latinWidth
+}
+
+// add takes a character that tells sentences apart. Case and punctuation do not.
+func (s *sentence) add(r rune, k kind) {
+	if uint32(r-'A') < 26 {
+		r += 'a' - 'A'
+	}
+	s.hash = (s.hash ^ uint64(r)) * 0x100000001B3
+	s.width += k.width()
 }

@@ -31,24 +31,30 @@ type context struct {
 	number        uint64 // the latest digits, inside a number
 }
 
-func (c *context) read(r rune, k kind) {
-	shift, numeral := uint(latinBits), k == kindDigit
+func contextShift(k kind) uint8 {
 	if k == kindIdeograph {
-		shift, numeral = denseBits, isChineseNumeral(r)
+		return denseBits
 	}
-	value := scatter(uint64(r))
-	if numeral {
-		if c.number == 0 {
-			c.masked = c.masked<<latinBits + scatter('0')
-		}
-		// Each digit stands for the number so far, or 63 would pass for 53 once the 6 has shifted out.
-		c.number = c.number<<8 + uint64(r)
-		value = scatter(c.number)
-		if !c.full() {
-			c.opening = c.opening*31 + value
-		}
-	} else {
-		c.masked, c.number = c.masked<<shift+value, 0
+	return latinBits
+}
+
+func (c *context) read(r rune, k kind) {
+	shift, value := contextShift(k), scatter(uint64(r))
+	c.exact = c.exact<<shift + value
+	c.masked = c.masked<<shift + value
+	c.number = 0
+	c.inSentence += int(shift)
+}
+
+func (c *context) readNumeral(r rune, k kind) {
+	if c.number == 0 {
+		c.masked = c.masked<<latinBits + scatter('0')
+	}
+	// Each digit stands for the number so far, or 63 would pass for 53 once the 6 has shifted out.
+	c.number = c.number<<8 + uint64(r)
+	shift, value := contextShift(k), scatter(c.number)
+	if !c.full() {
+		c.opening = c.opening*31 + value
 	}
 	c.exact = c.exact<<shift + value
 	c.inSentence += int(shift)

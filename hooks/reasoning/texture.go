@@ -1,6 +1,9 @@
 package reasoning
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // Code, tables and grids repeat for good reasons, so the loop rules weigh their characters less.
 const (
@@ -12,8 +15,9 @@ const (
 
 const (
 	// Marks per visible character above which text is mixed, and data.
-	mixedShare, dataShare = 0.2, 0.3
-	textureSpan           = 64 // characters over which marks are averaged
+	mixedShare, dataShare = oneMark * 20 / 100, oneMark * 30 / 100
+	oneMark               = 1 << 20
+	textureSpanBits       = 6 // marks are averaged over about 64 characters
 
 	// A symbol or a number is one mark. These count for more.
 	listMarks   = 2 // a comma after a single word
@@ -26,7 +30,7 @@ const (
 
 // texture tells prose from data by its share of marks: things that prose has few of.
 type texture struct {
-	share float32
+	share int // in units of oneMark
 
 	column    int // visible characters since a line or a bracketed row ended
 	word      int // characters since white space
@@ -47,7 +51,7 @@ func (t *texture) readSpace(r rune) {
 		return
 	}
 	if !t.lineStart && strings.ContainsRune("{};,|", t.previous) {
-		t.share += float32(layoutMarks) / textureSpan
+		t.share += layoutMarks * oneMark >> textureSpanBits
 	}
 	t.lineStart, t.indented, t.column = true, false, 0
 }
@@ -62,7 +66,7 @@ func (t *texture) readVisible(r rune, k, before kind) {
 			marks = nameMarks
 		}
 	case kindIdeograph:
-		t.word = 2
+		t.word = 2 // never the cell of a board
 	case kindDigit:
 		if before != kindDigit {
 			marks = 1
@@ -81,7 +85,7 @@ func (t *texture) readVisible(r rune, k, before kind) {
 		}
 	}
 	// Paths, hashes and borders are very long words; the cells of a board are very short ones.
-	if t.word > longestWord && r < 0x80 || t.word == 1 && t.lastWord == 1 && r != '—' {
+	if t.word > longestWord && r < utf8.RuneSelf || t.word == 1 && t.lastWord == 1 && r != '—' {
 		marks = max(marks, 1)
 	}
 	if t.lineStart {
@@ -90,9 +94,24 @@ func (t *texture) readVisible(r rune, k, before kind) {
 			marks += layoutMarks
 		}
 	}
+	t.add(r, marks)
+}
+
+// readInWord is readVisible for a letter after a letter, or an ideograph after an ideograph.
+func (t *texture) readInWord(r rune, k kind) {
+	marks := 0
+	if k == kindLetter {
+		if t.word++; t.word > longestWord && r < utf8.RuneSelf {
+			marks = 1
+		}
+	}
+	t.add(r, marks)
+}
+
+func (t *texture) add(r rune, marks int) {
 	t.column++
 	t.previous = r
-	t.share += (float32(marks) - t.share) / textureSpan
+	t.share += (marks*oneMark - t.share) >> textureSpanBits
 }
 
 func (t *texture) isProse() bool { return t.share <= mixedShare }
