@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { closeSettings, newSession, openSettings, send, shows, startWeb } from './testing/browser.ts';
-import { OLDEST_HOST } from './testing/dsh.ts';
+import { closeSettings, launchBrowser, newSession, openSettings, send, shows, startWeb } from './testing/browser.ts';
+import { MAIN_HOST, OLDEST_HOST, startDsh } from './testing/dsh.ts';
 import { answer, bash, sing, THOUGHT } from './testing/script.ts';
 
 test('a cut is counted, a changed phrase is obeyed by the next turn, and the counter resets', async (t) => {
@@ -85,4 +85,21 @@ test("the page follows dsh's language and theme", async (t) => {
   section = page.getByTestId('repeat-guard-page');
   await section.getByText('Use a whole number from 1 to 100.').waitFor();
   assert.ok((await inkBrightness()) < 50);
+});
+
+test(`dsh ${MAIN_HOST} loads and starts the page's bundle`, async (t) => {
+  // These rows need the workspace controller that this host's wheel cannot load. Without them its page is an empty shell.
+  const unusable = `workspace-controller directory-picker ui-sidebar ui-conversation ui-chat ui-workspace ui-workflow-run ui-skill
+    ui-subagent ui-reference ui-secret-mask ui-schedule ui-goal ui-plan ui-user-questions ui-trajectory ui-deliverables`;
+  const patch = () => unusable.split(/\s+/).map((id) => ({ id, disabled: true }));
+  const dsh = await startDsh(t, { profile: 'web', script: [], patch });
+  const page = await (await launchBrowser(t)).newPage();
+  const errors = [];
+  page.on('pageerror', (error) => errors.push(error.message));
+  await page.goto((await dsh.web()).url);
+  await page.waitForFunction(() =>
+    [...document.querySelectorAll('style')].some((style) => style.textContent.includes('.rg-page')),
+  );
+  await page.getByText('HARNESS', { exact: true }).waitFor({ state: 'detached' }); // the boot screen, which stays if a plugin fails
+  assert.deepEqual(errors, []);
 });

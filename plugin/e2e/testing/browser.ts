@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { chromium, type Locator, type Page } from 'playwright-core';
+import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
 import { type Dsh, OLDEST_HOST, type Options, startDsh } from './dsh.ts';
 
 type Test = Parameters<typeof startDsh>[0];
@@ -30,6 +30,15 @@ function findChromium(): string {
   return found;
 }
 
+export async function launchBrowser(t: Test): Promise<Browser> {
+  const browser = await chromium.launch({
+    executablePath: findChromium(),
+    args: ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+  });
+  t.after(() => browser.close());
+  return browser;
+}
+
 /**
  * Starts `dsh web` with the plugin, and opens it. `prepare` runs before dsh starts. The default is the oldest host:
  * the main host's wheel cannot load its own workspace controller, without which it has no sidebar and no chat.
@@ -39,11 +48,7 @@ export async function startWeb(t: Test, options: Options & Look & { prepare?(dsh
   const dsh = await startDsh(t, { ...options, host, profile: 'web' });
   await options.prepare?.(dsh);
   const server = await dsh.web();
-  const browser = await chromium.launch({
-    executablePath: findChromium(),
-    args: ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
-  });
-  t.after(() => browser.close());
+  const browser = await launchBrowser(t);
 
   let hasWorkspace = false;
   async function newTab({ language = 'en', theme = 'light' }: Look = options) {
