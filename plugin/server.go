@@ -29,6 +29,9 @@ const (
 	maxPageCalls = 16
 	// Go keeps freed memory for minutes; an engine that has gone quiet hands it back.
 	releaseMemoryAfter = 3 * time.Second
+	// Nearly all of the heap is the rules' tables, which hold no pointers: collecting often is cheap,
+	// and Go's default would double their cost.
+	gcPercent = 20
 )
 
 type server struct {
@@ -52,6 +55,7 @@ type server struct {
 
 // Serve answers requests until in ends or ctx is done, and then flushes the history.
 func Serve(ctx context.Context, manifest Manifest, dshHome string, in io.Reader, out io.Writer) {
+	debug.SetGCPercent(gcPercent)
 	s := &server{manifest: manifest, dshHome: dshHome, pageSlots: make(chan struct{}, maxPageCalls)}
 	s.lines = &lineStream{in: bufio.NewReaderSize(in, 64<<10), out: out, atEnd: s.pageCalls.Wait}
 	s.quiet = time.AfterFunc(releaseMemoryAfter, debug.FreeOSMemory)
