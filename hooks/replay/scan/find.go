@@ -20,14 +20,19 @@ type logFile struct {
 	modified int64
 }
 
-// finder lists the sessions under some paths, each once.
-type finder struct {
-	reader   dshlog.Reader
-	sessions map[string]logFile
-	seen     map[string]bool
+// logList is the sessions under some paths, each once.
+type logList struct {
+	paths    []string
 	problems []report.Problem
 	// missing is set if a path that the user gave is not there.
 	missing bool
+}
+
+type finder struct {
+	logList
+	reader   dshlog.Reader
+	sessions map[string]logFile
+	seen     map[string]bool
 }
 
 func isLogName(name string) bool {
@@ -35,8 +40,8 @@ func isLogName(name string) bool {
 	return strings.HasSuffix(strings.TrimSuffix(strings.TrimSuffix(name, ".zstd"), ".zst"), ".jsonl")
 }
 
-func findLogs(paths []string) *finder {
-	f := &finder{sessions: map[string]logFile{}, seen: map[string]bool{}, problems: []report.Problem{}}
+func findLogs(paths []string) *logList {
+	f := &finder{logList: logList{problems: []report.Problem{}}, sessions: map[string]logFile{}, seen: map[string]bool{}}
 	for _, path := range paths {
 		switch info, err := os.Stat(path); {
 		case err != nil:
@@ -48,7 +53,12 @@ func findLogs(paths []string) *finder {
 			f.add(path)
 		}
 	}
-	return f
+	list := f.logList // a copy, so that the finder's maps and buffers can go
+	for _, log := range f.sessions {
+		list.paths = append(list.paths, log.path)
+	}
+	slices.Sort(list.paths)
+	return &list
 }
 
 // walk follows links, as people move big folders to other disks. It enters no folder twice.
@@ -107,20 +117,11 @@ func (f *finder) add(path string) {
 	}
 }
 
-func (f *finder) problem(path string, err error) {
+func (l *logList) problem(path string, err error) {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
-	f.problems = append(f.problems, report.Problem{File: path, Cause: err.Error()})
-}
-
-func (f *finder) paths() []string {
-	paths := make([]string, 0, len(f.sessions))
-	for _, log := range f.sessions {
-		paths = append(paths, log.path)
-	}
-	slices.Sort(paths)
-	return paths
+	l.problems = append(l.problems, report.Problem{File: path, Cause: err.Error()})
 }
 
 // readLog opens a log, read-only, for as long as use runs.

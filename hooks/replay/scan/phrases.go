@@ -24,6 +24,12 @@ const (
 	maxSuggestions = 10
 )
 
+type candidate struct {
+	report.Phrase
+	// prominent: it made up a tenth of some loop. One line of one long passage is unlikely to come again.
+	prominent bool
+}
+
 // lineSet remembers short lines in a fixed 2 MB. It may wrongly claim one, which costs only a suggestion.
 type lineSet [1 << 18]atomic.Uint64
 
@@ -51,7 +57,7 @@ func shortLines(text string) iter.Seq2[string, string] {
 			line = strings.Trim(strings.TrimSpace(line), "*")
 			first, _ := utf8.DecodeRuneInString(line)
 			// Lines with numbers or code in them belong to one task, and will not come again.
-			if len(line) > phraseBytes || !unicode.IsLetter(first) || strings.ContainsAny(line, "0123456789`=(){}[]<>_/\\;") {
+			if len(line) > phraseBytes || !unicode.IsLetter(first) || strings.ContainsAny(line, "0123456789`=(){}[]<>_/\\;\"") {
 				continue
 			}
 			if key := reasoning.NormalizePhrase(line); key != "" && !yield(key, line) {
@@ -70,22 +76,23 @@ func (t *tally) addLoopLines(loop string) {
 	}
 	for key, phrase := range lines {
 		if phrase.Times >= timesInOneLoop {
-			t.addCandidate(key, phrase)
+			t.addCandidate(key, candidate{phrase, 10*phrase.Times*len(phrase.Phrase) >= len(loop)})
 		}
 	}
 }
 
-func (t *tally) addCandidate(key string, more report.Phrase) {
+func (t *tally) addCandidate(key string, more candidate) {
 	known, ok := t.candidates[key]
 	if !ok && len(t.candidates) >= maxCandidates {
 		return
 	}
 	// The least spelling wins, so that the order in which sessions finish does not matter.
-	if !ok || more.Phrase < known.Phrase {
-		known.Phrase = strings.Clone(more.Phrase)
+	if !ok || more.Phrase.Phrase < known.Phrase.Phrase {
+		known.Phrase.Phrase = strings.Clone(more.Phrase.Phrase)
 	}
 	known.Times += more.Times
 	known.Loops += more.Loops
+	known.prominent = known.prominent || more.prominent
 	t.candidates[strings.Clone(key)] = known
 }
 
@@ -96,9 +103,9 @@ func (t *tally) suggestions(rules *rules) []report.Phrase {
 		listed[reasoning.NormalizePhrase(phrase)] = true
 	}
 	phrases := []report.Phrase{}
-	for key, phrase := range t.candidates {
-		if phrase.Times >= timesInAll && !listed[key] && !rules.healthy.has(key) {
-			phrases = append(phrases, phrase)
+	for key, c := range t.candidates {
+		if c.Times >= timesInAll && (c.prominent || c.Loops > 1) && !listed[key] && !rules.healthy.has(key) {
+			phrases = append(phrases, c.Phrase)
 		}
 	}
 	slices.SortFunc(phrases, func(a, b report.Phrase) int {

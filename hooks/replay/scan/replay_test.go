@@ -194,7 +194,8 @@ func TestALongProductiveRunIsNotAFinding(t *testing.T) {
 
 func TestSuggestedPhrases(t *testing.T) {
 	song := said{think: thought + strings.Repeat("马上动手。\nLet me go.\nHmm.\nx = 1\n", 60), say: "Done."}
-	save(t, newLog(4, "a").ask("One").steps(song, song), newLog(0, "b").ask("Two").steps(said{think: thought + "hmm。\n" + passage, say: "Done."}))
+	cycle := said{think: strings.Repeat(passage+"Check the header.\n"+thought, 20), say: "Done."}
+	save(t, newLog(4, "a").ask("One").steps(song, song, cycle), newLog(0, "b").ask("Two").steps(said{think: thought + "hmm。\n" + passage, say: "Done."}))
 	got := scanJSON(t).SuggestedPhrases
 	if len(got) != 1 || got[0].Phrase != "马上动手。" || got[0].Loops != 2 || got[0].Times < 100 {
 		t.Errorf("got %+v", got)

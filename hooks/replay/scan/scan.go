@@ -61,14 +61,14 @@ func Run(args []string, _ io.Reader, stdout, stderr io.Writer) int {
 		say(err.Error())
 		return 1
 	}
-	if logs.missing || len(logs.sessions) == 0 && len(result.Problems) > 0 {
+	if logs.missing || len(logs.paths) == 0 && len(result.Problems) > 0 {
 		return 1
 	}
 	return 0
 }
 
 // locate makes paths absolute: under `dsh plugin exec` the working folder is not the one the user is in.
-func locate(given []string) (paths []string, logs *finder) {
+func locate(given []string) (paths []string, logs *logList) {
 	paths = slices.Clone(given)
 	if len(given) == 0 {
 		paths = []string{filepath.Join(configform.Home(), "sessions")}
@@ -87,9 +87,8 @@ func absolute(path string) string {
 	return cmp.Or(full, path)
 }
 
-func scan(logs *finder, rules *rules, progress *progress) *report.Report {
+func scan(logs *logList, rules *rules, progress *progress) *report.Report {
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(softMemoryLimit))
-	paths := logs.paths()
 	queue := make(chan string)
 	total := newTally()
 	var mutex sync.Mutex
@@ -108,8 +107,8 @@ func scan(logs *finder, rules *rules, progress *progress) *report.Report {
 			}
 		})
 	}
-	for i, path := range paths {
-		progress.show(i, len(paths))
+	for i, path := range logs.paths {
+		progress.show(i, len(logs.paths))
 		queue <- path
 	}
 	close(queue)

@@ -40,7 +40,7 @@ type tally struct {
 	guard              report.Guard
 	kinds              map[string]report.Kind
 	byModel, byContext map[string]*report.Rate
-	candidates         map[string]report.Phrase
+	candidates         map[string]candidate
 	stretches          []report.Stretch
 	sessions           []report.Session
 	listed             int // findings in sessions
@@ -50,7 +50,7 @@ func newTally() tally {
 	return tally{
 		guard: report.Guard{Outcomes: map[string]int{}}, kinds: map[string]report.Kind{},
 		byModel: map[string]*report.Rate{}, byContext: map[string]*report.Rate{},
-		candidates: map[string]report.Phrase{}, stretches: []report.Stretch{}, sessions: []report.Session{},
+		candidates: map[string]candidate{}, stretches: []report.Stretch{}, sessions: []report.Session{},
 	}
 }
 

@@ -16,12 +16,13 @@ func (r *Report) WriteJSON(w io.Writer) error {
 		return err
 	}
 	out := bufio.NewWriter(w)
-	for _, char := range string(text) + "\n" {
+	for _, char := range string(text) {
 		if char >= unicode.MaxASCII && (unicode.IsControl(char) || unicode.Is(unicode.Bidi_Control, char)) {
 			fmt.Fprintf(out, `\u%04x`, char)
 		} else {
 			_, _ = out.WriteRune(char) // Flush reports any error
 		}
 	}
+	fmt.Fprintln(out)
 	return out.Flush()
 }

@@ -23,8 +23,8 @@ type Timeline struct {
 }
 
 type bar struct {
-	chars      int32 // the longest reasoning
-	turn, step int32 // the first step, or the first with the bar's mark
+	chars      uint16 // the longest reasoning. Past 65,535 characters a bar is simply full
+	turn, step uint16 // the first step, or the first with the bar's mark
 	mark       Mark
 }
 
@@ -62,4 +62,4 @@ func (b bar) with(other bar) bar {
 	return b
 }
 
-func narrow(n int) int32 { return int32(min(n, math.MaxInt32)) }
+func narrow(n int) uint16 { return uint16(min(n, math.MaxUint16)) }
