@@ -3,7 +3,6 @@ package reasoning
 import (
 	"fmt"
 	"runtime"
-	"strings"
 	"testing"
 )
 
@@ -78,18 +77,19 @@ func BenchmarkStreamMemory(b *testing.B) {
 	}
 }
 
-func TestALongStreamAllocatesNothing(t *testing.T) {
+func TestChunksOfALongStreamAllocateNothing(t *testing.T) {
+	const rounds, chunksPerRound = 20, 2000
 	d := Compile(defaults()).Reasoning()
-	lines := strings.SplitAfter(mixedText(scripts[1], 300000), "\n")
-	half := len(lines) / 2
-	// AllocsPerRun calls this twice, and measures the second half.
-	allocations := testing.AllocsPerRun(1, func() {
-		for _, line := range lines[:half] {
-			d.Feed(line)
+	d.Feed(newWriter(scripts[0], 2).prose(100000))
+	chunks := inPieces(mixedText(scripts[1], 4*chunksPerRound*(rounds+1)), func() int { return 4 })
+	// The average is rounded down, so a stray allocation by the runtime does not count.
+	allocations := testing.AllocsPerRun(rounds, func() {
+		for _, chunk := range chunks[:chunksPerRound] {
+			d.Feed(chunk)
 		}
-		lines = lines[half:]
+		chunks = chunks[chunksPerRound:]
 	})
 	if allocations != 0 || d.Feed("") != nil {
-		t.Errorf("%v allocations, verdict %+v", allocations, d.Feed(""))
+		t.Errorf("%v allocations a round, verdict %+v", allocations, d.Feed(""))
 	}
 }

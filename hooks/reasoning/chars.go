@@ -57,6 +57,8 @@ const (
 
 func (k kind) isWord() bool { return k == kindLetter || k == kindIdeograph }
 
+func (k kind) isSign() bool { return k >= kindStop }
+
 func (k kind) width() int {
 	if k == kindIdeograph {
 		return denseWidth

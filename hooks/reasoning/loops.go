@@ -62,8 +62,7 @@ func (l *loopRules) read(r rune, k, before kind, at int) *Verdict {
 		return l.readSpace(r, before, at)
 	}
 
-	opens := l.sentence.width == 0
-	if opens {
+	if l.sentence.width == 0 {
 		l.sentence.start, l.sentence.position = at-1, l.history.size
 	}
 	if k == kindDigit {
@@ -93,7 +92,7 @@ func (l *loopRules) extendStretch(r rune, k kind, at int) *Verdict {
 	l.unweighed = true
 	l.word++
 	// Chinese shows no word ends, so one ideograph in four stands for one: always the same ones.
-	if k > kindDigit || k == kindIdeograph && r%4 == 0 {
+	if k.isSign() || k == kindIdeograph && r%4 == 0 {
 		l.word = 0
 	} else if l.word <= longWord {
 		return nil

@@ -43,7 +43,7 @@ func newPhraseRule(root *phraseNode, threshold int, inline bool, fence *fence) *
 
 // read takes the character that ends at offset at.
 func (p *phraseRule) read(r rune, k, before kind, at int) *Verdict {
-	if k > kindStop && !p.fence.open() {
+	if k.isSign() && !p.fence.open() {
 		p.quotation.read(r, before, at)
 	}
 	switch {
@@ -58,7 +58,7 @@ func (p *phraseRule) read(r rune, k, before kind, at int) *Verdict {
 	default:
 		p.line.width += p.line.spaces + latinWidth
 		p.line.spaces = 0
-		if k == kindIdeograph || r > 0x3000 && k != kindLetter { // full-width punctuation too
+		if k == kindIdeograph || r > '\u3000' && k != kindLetter { // full-width punctuation too
 			p.line.width += denseWidth - latinWidth
 		}
 	}

@@ -1,5 +1,8 @@
 package reasoning
 
+// firstPictograph is where arrows and operators end and emoji begin. A filler may wear one of those.
+const firstPictograph = 0x2600
+
 // sentence is the sentence or line being read, in any script.
 type sentence struct {
 	start    int // offset in the block
@@ -13,6 +16,8 @@ type sentence struct {
 	closed  bool // it ends in a stop, or is an aside in brackets
 	tight   bool // that stop needs no space after it
 }
+
+func (s *sentence) isShort() bool { return s.worded && s.width <= shortSentence }
 
 // endsBefore reports whether the sentence is over, given the next character.
 func (s *sentence) endsBefore(r rune, k kind) bool {
@@ -40,7 +45,7 @@ func (s *sentence) read(r rune, k kind) {
 	case kindStop:
 		// The dot of "1." numbers a sentence and does not end one.
 		s.closed = s.worded || r != '.'
-		s.tight = r > 0x3000
+		s.tight = r >= '。'
 		s.itemish = s.itemish || r == '?' || r == '？'
 	case kindPunctuation:
 		s.closed = s.closed && isCloser(r) || r == '）'
@@ -48,7 +53,7 @@ func (s *sentence) read(r rune, k kind) {
 		s.figures = s.figures || r == '"' || r == '“'
 	default:
 		s.closed = s.closed && isCloser(r)
-		s.figures = s.figures || r != '(' && r != ')' && r < 0x2600
+		s.figures = s.figures || r != '(' && r != ')' && r < firstPictograph
 		s.add(r, k)
 		return
 	}

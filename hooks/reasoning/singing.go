@@ -1,7 +1,5 @@
 package reasoning
 
-import "math/bits"
-
 const (
 	// shortSentence is 40 Latin or 15 Chinese characters, spaces aside.
 	shortSentence = 40 * latinWidth
@@ -9,9 +7,7 @@ const (
 	recentSentences = 64
 	// refrainTimes is how often one sentence must come, so that quoting a list or a verse is no song.
 	refrainTimes = 4
-	// bareWeight is what a repeat counts for in a fence or with no stop, like the lines of a log.
-	bareWeight = 1.0 / 8
-	// figuresCost is the least that a new sentence with numbers or symbols costs: it is work.
+	// figuresCost is the least that a new sentence with figures costs: it is work.
 	figuresCost = 4
 )
 
@@ -30,7 +26,7 @@ var tunes = [...]struct {
 // Order matters because a checklist repeats its stock lines too, but always in the same one.
 type singingRule struct {
 	recent     [recentSentences]uint32
-	followed   [recentSentences]uint32 // the repeat that each followed; 0 if it was new
+	followed   [recentSentences]uint32 // the repeat that came before each; 0 if it was not one itself
 	count      int                     // sentences read
 	lastRepeat uint32
 	songs      [len(tunes)]song
@@ -38,76 +34,79 @@ type singingRule struct {
 
 type song struct {
 	tally
-	first    int    // the sentence at which it began
-	pool     uint64 // one bit for each sentence, by hash
-	shuffles int
+	first          int // the sentence at which it began
+	pool, shuffles int
 }
 
 // read takes a finished sentence. If that makes a song, it returns the song and how often the
 // sentence came in it. Otherwise times is 1 for a new sentence, and 0 for a repeat.
 func (g *singingRule) read(s *sentence, size float32, fenced bool, l limits) (found *tally, times int) {
 	key := uint32(scatter(s.hash)>>32) | 1
-	short := s.worded && s.width <= shortSentence
-	slot, latest := g.count%recentSentences, g.find(key)
-	shuffled := latest >= 0 && g.followed[latest] != 0 && g.followed[latest] != g.lastRepeat
-	g.recent[slot], g.followed[slot] = key, 0
+	current, earlier := g.count, g.find(key)
+	var followed uint32
+	if earlier >= 0 {
+		followed = g.followed[earlier%recentSentences]
+	}
+	g.recent[current%recentSentences], g.followed[current%recentSentences] = key, 0
 	g.count++
-	costWeight := float32(1)
+
+	weight := float32(proseWeight)
 	if fenced {
-		costWeight = bareWeight
+		weight = dataWeight
 	}
-	if latest < 0 {
-		g.readNew(s, short, costWeight)
-		return nil, 1
-	}
-	if !short || s.figures {
-		for i := range g.songs {
-			g.songs[i].fall(costWeight)
+	if earlier < 0 || !s.isShort() || s.figures {
+		g.interrupt(s, earlier < 0, weight)
+		if earlier < 0 {
+			times = 1
 		}
-		return nil, 0
+		return nil, times
 	}
-	g.followed[slot], g.lastRepeat = g.lastRepeat, key
-	weight := float32(1)
-	if fenced || !s.closed || s.itemish {
-		weight = bareWeight
+	if !s.closed || s.itemish { // more like a line of a log or a form
+		weight = dataWeight
 	}
 	for i := range g.songs {
 		song, tune := &g.songs[i], &tunes[i]
 		if song.score == 0 {
-			song.first, song.pool, song.shuffles = g.count-1, 0, 0
+			song.first, song.pool, song.shuffles = current, 0, 0
 		}
 		song.rise(weight, size, s.start)
-		song.pool |= 1 << (key >> 26)
-		if shuffled {
+		if followed == 0 || earlier < song.first {
+			song.pool++
+		}
+		if followed != 0 && followed != g.lastRepeat|1 {
 			song.shuffles++
 		}
-		if found == nil && l.met(&song.tally, tune.limit) && bits.OnesCount64(song.pool) >= tune.pool && song.shuffles >= tune.shuffles {
+		if found == nil && l.met(&song.tally, tune.limit) && song.pool >= tune.pool && song.shuffles >= tune.shuffles {
 			if n := g.timesSince(key, song.first); n >= refrainTimes {
 				found, times = &song.tally, n
 			}
 		}
 	}
+	g.followed[current%recentSentences], g.lastRepeat = g.lastRepeat|1, key
 	return found, times
 }
 
-func (g *singingRule) readNew(s *sentence, short bool, weight float32) {
-	for i := range g.songs {
+// interrupt takes a sentence that is not part of a song.
+func (g *singingRule) interrupt(s *sentence, isNew bool, weight float32) {
+	for i, tune := range tunes {
+		cost := tune.otherCost
 		switch {
+		case !isNew:
+			cost = 1
 		case s.figures:
-			g.songs[i].fall(weight * max(tunes[i].otherCost, figuresCost))
-		case short && !s.itemish:
-			g.songs[i].fall(weight * tunes[i].shortCost)
-		default:
-			g.songs[i].fall(weight * tunes[i].otherCost)
+			cost = max(cost, figuresCost)
+		case s.isShort() && !s.itemish:
+			cost = tune.shortCost
 		}
+		g.songs[i].fall(cost * weight)
 	}
 }
 
-// find returns the slot of the latest recent sentence with this key, or -1.
+// find returns the number of the latest recent sentence with this key, or -1.
 func (g *singingRule) find(key uint32) int {
-	for back := 1; back <= recentSentences; back++ {
-		if slot := uint(g.count-back) % recentSentences; g.recent[slot] == key {
-			return int(slot)
+	for i := g.count - 1; i >= max(g.count-recentSentences, 0); i-- {
+		if g.recent[uint(i)%recentSentences] == key {
+			return i
 		}
 	}
 	return -1

@@ -37,20 +37,20 @@ func (v Verdict) Explain() (english, chinese string) {
 			return fmt.Sprintf("The model said the filler “%s” once, then kept thinking instead of acting.", v.Repeated),
 				fmt.Sprintf("模型说了一次“%s”，却没有行动，而是继续思考。", v.Repeated)
 		}
-		return say("Fillers such as “%s” came %d times in a row.", "“%s”之类的口头禅连续出现了 %d 次。")
+		return say("Fillers such as “%s” appeared %d times in a row.", "“%s”之类的口头禅连续出现了 %d 次。")
 	case ruleSinging:
-		return say("A few short sentences kept coming back: “%s” came %d times.", "几个短句反复出现，其中“%s”出现了 %d 次。")
+		return say("A few short sentences kept coming back: “%s” appeared %d times.", "几个短句反复出现，其中“%s”出现了 %d 次。")
 	case ruleCycle:
-		return say("The passage “%s” came %d times, word for word.", "“%s”这段话一字不差地出现了 %d 次。")
+		return say("The passage “%s” appeared %d times, word for word.", "“%s”这段话一字不差地出现了 %d 次。")
 	case ruleFlood:
 		if v.Repeated == " " {
-			return fmt.Sprintf("White space came %d times in a row.", v.Times), fmt.Sprintf("空白字符连续出现了 %d 次。", v.Times)
+			return fmt.Sprintf("White space appeared %d times in a row.", v.Times), fmt.Sprintf("空白字符连续出现了 %d 次。", v.Times)
 		}
-		return say("“%s” came %d times in a row.", "“%s”连续出现了 %d 次。")
+		return say("“%s” appeared %d times in a row.", "“%s”连续出现了 %d 次。")
 	case ruleNearRepeat:
-		return say("The same text kept coming back with small changes: “%s” came %d times.", "相同的内容稍作改动后反复出现，其中“%s”出现了 %d 次。")
+		return say("The same text kept coming back with small changes: “%s” appeared %d times.", "相同的内容稍作改动后反复出现，其中“%s”出现了 %d 次。")
 	case ruleCounter:
-		return say("“%s” came %d times with only its numbers changed.", "“%s”出现了 %d 次，每次只有数字不同。")
+		return say("“%s” appeared %d times with only its numbers changed.", "“%s”出现了 %d 次，每次只有数字不同。")
 	default:
 		return fmt.Sprintf("The model thought for %d characters without acting.", v.At),
 			fmt.Sprintf("模型已思考 %d 个字符，仍未行动。", v.At)
