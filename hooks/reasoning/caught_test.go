@@ -57,6 +57,14 @@ var loopShapes = []loopShape{
 	{"one digit", ruleFlood, 1500, repeating("0")},
 	{"one emoji", ruleFlood, 1500, repeating("🎉")},
 	{"a joined emoji", ruleFlood, 1500, repeating("👩\u200d💻 ")},
+	{"a few emoji, shuffled", ruleFlood, 7000, func(w *writer, size int) string {
+		return until(size, func(int) string { return pick(w, []string{"🎉", "✨", "🚀", "😀"}) })
+	}},
+	{"a few words between commas", ruleFlood, 3000, func(w *writer, size int) string {
+		return until(size, func(int) string {
+			return pick(w, []string{"好，", "做，", "写，", "来，", "去，", "开始，", "调用，"})
+		})
+	}},
 	{"one tag", ruleFlood, 2500, repeating("</result>\n")},
 	{"white space", ruleFlood, 2000, repeating(" \n")},
 	{"a word changed", ruleNearRepeat, 5000, func(w *writer, size int) string {

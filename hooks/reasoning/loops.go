@@ -46,6 +46,7 @@ type loopRules struct {
 	cycle   cycleRule
 	near    nearRepeatRule
 	counter counterRule
+	babble  babbleRule
 }
 
 // read takes the character that ends at offset at.
@@ -162,6 +163,11 @@ func (l *loopRules) endStretch(at int) *Verdict {
 	}
 
 	l.weigh(&s)
+	// A flood with a period is the cycle rule's, which knows where it began.
+	if l.babble.weigh(&s, &l.history) && l.config.Floods && l.cycle.length < babbleSample && l.limits.met(&l.babble.tally, babbleLength) {
+		sample := l.history.quote(babbleAlphabet, babbleAlphabet)
+		return &Verdict{Rule: ruleFlood, Keep: l.babble.keep, Repeated: sample, Times: at - l.babble.keep, shuffled: true}
+	}
 	if s.masked.times == 0 {
 		return nil
 	}

@@ -23,6 +23,9 @@ type Verdict struct {
 	Repeated string
 	// Times is how often it occurred.
 	Times int
+
+	// shuffled marks a flood with no unit to count; Times is then its characters.
+	shuffled bool
 }
 
 // Explain says in plain words what repeated and how often. It quotes the loop, so it is for
@@ -43,6 +46,9 @@ func (v Verdict) Explain() (english, chinese string) {
 	case ruleCycle:
 		return say("The passage “%s” appeared %d times, word for word.", "“%s”这段话一字不差地出现了 %d 次。")
 	case ruleFlood:
+		if v.shuffled {
+			return say("The same few characters, as in “%s”, appeared %d times in all.", "“%s”里的几个字符被打乱后反复输出，共 %d 次。")
+		}
 		if v.Repeated == " " {
 			return fmt.Sprintf("White space appeared %d times in a row.", v.Times), fmt.Sprintf("空白字符连续出现了 %d 次。", v.Times)
 		}
