@@ -243,6 +243,26 @@ func TestACallThatConcludesTheTurnGetsNoNote(t *testing.T) {
 	}
 }
 
+func TestAPersistentShellsExitCodeIsAFailure(t *testing.T) {
+	for result, failed := range map[string]bool{"boom\n[Command finished with exit code 2]": true, "fine\n[Command finished with exit code 0]": false} {
+		r := newRig(t)
+		r.settings.MaxFailures = 1
+		if _, err := r.guard.AfterCall(Result{Call: Call{Session: "s", Name: "bash"}, Result: result}); err != nil {
+			t.Fatal(err)
+		}
+		if ended := r.open().Plan != nil; ended != failed {
+			t.Errorf("%q: ended = %v", result, ended)
+		}
+	}
+}
+
+// scan tells the two continuations apart, in logs of any age, by these words.
+func TestTheOutputLimitPromptKeepsTheWordsThatScanLooksFor(t *testing.T) {
+	if !strings.Contains(outputLimitPrompt.En, "output limit") || !strings.Contains(outputLimitPrompt.Zh, "输出上限") {
+		t.Errorf("got %+v", outputLimitPrompt)
+	}
+}
+
 func TestMaxStepsCountsFromTheUsersLastMessage(t *testing.T) {
 	r := newRig(t)
 	r.settings.MaxSteps = 2

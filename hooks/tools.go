@@ -95,6 +95,7 @@ func (g *Guard) AfterCall(r Result) (Advice, error) {
 	if r.Refused {
 		return g.confirmRefusal(s, settings), nil
 	}
+	r.Failed = r.Failed || toolcalls.ExitedBadly(r.Name, r.Result)
 	if s.failures++; !r.Failed {
 		s.failures = 0
 	}

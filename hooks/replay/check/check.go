@@ -2,7 +2,6 @@
 package check
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,7 +9,7 @@ import (
 
 	"dsh-repeat-guard/configform"
 	"dsh-repeat-guard/hooks/reasoning"
-	"dsh-repeat-guard/hooks/replay/terminal"
+	"dsh-repeat-guard/hooks/replay/internal/command"
 
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
@@ -45,26 +44,17 @@ type options struct {
 
 // Run is the check command. It returns 0 if it ran, 1 if it could not read or write, and 2 on bad usage.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	say := func(message string) { fmt.Fprintln(stderr, "dsh-repeat-guard check: "+terminal.Plain(message)) }
+	c := command.Command{Name: "check", Usage: usage, Stdout: stdout, Stderr: stderr}
 	o, err := parseOptions(args)
-	if errors.Is(err, pflag.ErrHelp) {
-		fmt.Fprint(stdout, usage)
-		return 0
-	}
-	var settings *configform.Settings
-	if err == nil {
-		settings, err = configform.ForCommand(o.overrides, say)
-	}
-	if err != nil {
-		say(err.Error())
-		fmt.Fprintln(stderr, "For help, run: dsh-repeat-guard check --help")
-		return 2
+	settings, exitCode := c.Settings(o.overrides, err)
+	if settings == nil {
+		return exitCode
 	}
 	if file, ok := stdin.(*os.File); ok && o.file == "" && term.IsTerminal(int(file.Fd())) {
-		say("reading standard input; end it with Ctrl-D, or on Windows with Ctrl-Z and Enter")
+		c.Say("reading standard input; end it with Ctrl-D, or on Windows with Ctrl-Z and Enter")
 	}
 	if err := run(o, newJudge(settings, o), stdin, stdout); err != nil {
-		say(err.Error())
+		c.Say(err.Error())
 		return 1
 	}
 	return 0

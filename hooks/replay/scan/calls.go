@@ -52,7 +52,7 @@ func (r *replay) result(e *dshlog.Event) {
 	delete(c.open, e.CallID)
 	c.openBytes -= len(call.Arguments)
 	call.Result, call.Ended = e.Content(), e.Time
-	call.Failed = !e.Abandoned && (e.Failed || exitedBadly(call.Name, call.Result))
+	call.Failed = !e.Abandoned && (e.Failed || toolcalls.ExitedBadly(call.Name, call.Result))
 	r.tally.Messages++
 	r.tally.ToolMessages++
 	if call.Failed {
@@ -110,19 +110,4 @@ func (r *replay) spun(call openCall, finding *toolcalls.Finding) {
 	f.Add(report.Waste{LoopCalls: 1, LoopMs: max(0, call.Ended.Sub(from).Milliseconds())})
 	c.charged, c.healthySince = call.Ended, 0
 	r.mark(report.Spinning)
-}
-
-// exitedBadly reads the exit code from a shell's last line, as a log holds only what the model saw.
-func exitedBadly(tool, result string) bool {
-	if tool != "bash" && tool != "pwsh" {
-		return false
-	}
-	result = strings.TrimSpace(result)
-	status := result[strings.LastIndexByte(result, '\n')+1:]
-	for _, prefix := range []string{"[exit code: ", "[Command finished with exit code ", "[shell exited: code "} {
-		if code, ok := strings.CutPrefix(status, prefix); ok {
-			return code != "0]"
-		}
-	}
-	return false
 }

@@ -17,11 +17,10 @@ import (
 	"time"
 
 	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/hooks/replay/internal/command"
 	"dsh-repeat-guard/hooks/replay/internal/dshlog"
 	"dsh-repeat-guard/hooks/replay/internal/report"
 	"dsh-repeat-guard/hooks/replay/terminal"
-
-	"github.com/spf13/pflag"
 )
 
 const (
@@ -35,30 +34,21 @@ const (
 
 // Run is the scan command. It returns 0 if it ran, 1 if it could not read or write, and 2 on bad usage.
 func Run(args []string, _ io.Reader, stdout, stderr io.Writer) int {
-	say := func(message string) { fmt.Fprintln(stderr, "dsh-repeat-guard scan: "+terminal.Plain(message)) }
+	c := command.Command{Name: "scan", Usage: usage, Stdout: stdout, Stderr: stderr}
 	o, err := parseOptions(args, time.Now())
-	if errors.Is(err, pflag.ErrHelp) {
-		fmt.Fprint(stdout, usage)
-		return 0
-	}
-	var settings *configform.Settings
-	if err == nil {
-		settings, err = configform.ForCommand(o.overrides, say)
-	}
-	if err != nil {
-		say(err.Error())
-		fmt.Fprintln(stderr, "For help, run: dsh-repeat-guard scan --help")
-		return 2
+	settings, exitCode := c.Settings(o.overrides, err)
+	if settings == nil {
+		return exitCode
 	}
 
 	paths, logs := locate(o.paths)
 	result := scan(logs, newRules(settings, o.since), newProgress(stderr))
 	result.Paths = paths
 	for _, problem := range result.Problems {
-		say(problem.File + ": " + problem.Cause)
+		c.Say(problem.File + ": " + problem.Cause)
 	}
-	if err := errors.Join(show(result, o, stdout), writePage(result, o.html, say)); err != nil {
-		say(err.Error())
+	if err := errors.Join(show(result, o, stdout), writePage(result, o.html, c.Say)); err != nil {
+		c.Say(err.Error())
 		return 1
 	}
 	if logs.missing || len(logs.paths) == 0 && len(result.Problems) > 0 {
