@@ -49,7 +49,7 @@ for (const host of HOSTS) {
 test('an engine that lost its executable bit still runs', POSIX_ONLY, async (t) => {
   const dsh = await startDsh(t, { script: cutOnce });
   const installed = join(dsh.home, 'profiles/headless/node_modules/dsh-repeat-guard-go');
-  for (const engine of globSync('plugin/engines/*/*', { cwd: installed })) {
+  for (const engine of globSync('plugin/engines/*/dsh-*', { cwd: installed })) {
     // Replaced, not changed: pnpm links the file to its store, which other tests share.
     const bytes = readFileSync(join(installed, engine));
     rmSync(join(installed, engine));
