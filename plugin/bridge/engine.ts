@@ -5,7 +5,7 @@ import { Connection } from './connection.ts';
 import { Countdown } from './countdown.ts';
 import { locateEngine, type Places } from './locate.ts';
 import type { HostFacts, Memo, Status } from './protocol.ts';
-import { Outage, say } from './report.ts';
+import { faultWarnings, Outage, say } from './report.ts';
 
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 60_000;
@@ -61,6 +61,11 @@ export class Engine {
     await this.#process?.close();
   }
 
+  /** The plugin has been unloaded, so its hooks no longer fire. */
+  get stopped(): boolean {
+    return this.#stopping.signal.aborted;
+  }
+
   registeredFor(hook: string): boolean {
     return this.#hooks.has(hook);
   }
@@ -81,7 +86,8 @@ export class Engine {
       this.connection?.fail(Outage.from(error));
     });
     const idle: Status = { state: this.#outage ? 'down' : 'starting', reason: this.#outage?.reason, warnings: [] };
-    return { ...(live ?? idle), ...this.#host };
+    const status = live ?? idle;
+    return { ...status, ...this.#host, warnings: [...status.warnings, ...faultWarnings()] };
   }
 
   reportSlow(): void {
@@ -94,7 +100,7 @@ export class Engine {
     let connection: Connection | undefined;
     try {
       const path = await locateEngine(this.#places, this.#stopping.signal);
-      if (this.#stopping.signal.aborted) return;
+      if (this.stopped) return;
       located?.();
       connection = new Connection(path, this.#places.dshHome, {
         remember: (session, memo) => this.remember(session, memo),
@@ -121,7 +127,7 @@ export class Engine {
   }
 
   #lost(outage: Outage, atLeastMs = 0): void {
-    if (this.#stopping.signal.aborted) return;
+    if (this.stopped) return;
     if (!this.#inOutage()) this.#failures = 0;
     // A frozen engine is first noticed as a slow one.
     const alreadySaid = this.#slowReportedAt > 0 && performance.now() - this.#slowReportedAt < HEALTHY_AFTER_MS;

@@ -25,13 +25,20 @@ export class Outage extends Error {
   }
 }
 
-const reported = new Set<string>();
+const faults = new Map<string, Text>();
+
+/** The bridge's own faults so far, for the status. */
+export function faultWarnings(): Text[] {
+  return [...faults.values()];
+}
 
 /** Reports a fault in the bridge itself, once for each place. */
 export function reportFault(place: string, error: unknown): void {
-  if (reported.has(place)) return;
-  reported.add(place);
-  say(`${place} failed, and the turn goes on without it: ${messageOf(error)}`);
+  if (faults.has(place)) return;
+  const cause = messageOf(error);
+  const en = `${place} failed, and the turn goes on without it: ${cause}`;
+  faults.set(place, { en, zh: `插件内部出错（${place}），已跳过这一步，回合照常进行：${cause}` });
+  say(en);
 }
 
 /** Runs work that must never throw into dsh. */

@@ -4,7 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { buildEngine, burst, deltas, prose, startBridge } from './testing/host.ts';
 
-const bridge = await startBridge(buildEngine());
+const engine = buildEngine();
+const bridge = await startBridge(engine);
 const stderr = mock.method(process.stderr, 'write', () => true);
 after(() => bridge.stop());
 
@@ -140,6 +141,16 @@ test('a session disposed mid-stream is let go, and its stream passes', async () 
     yield* sent.slice(1);
   }
   assert.deepEqual(await Array.fromAsync(session.stream(disposing())), sent);
+});
+
+test('a verdict that is still unapplied when the plugin unloads is dropped', async () => {
+  const unloading = await startBridge(engine);
+  const sent = [...deltas(OPENING + SONG, 300), STOP];
+  const received = [];
+  for await (const chunk of unloading.session().stream(burst(sent))) {
+    if (received.push(chunk) === 1) await unloading.stop();
+  }
+  assert.deepEqual(received, sent);
 });
 
 test('a delta too long for one request is judged in pieces', async () => {

@@ -12,7 +12,9 @@ export function guardStreams(bridge: Bridge): void {
       const { sessionId, purpose } = options;
       if (!sessionId || purpose) return next();
       const watch = safely('guarding a stream', () => {
-        const agent = bridge.ctx.get('agents')?.get(sessionId);
+        const agents = bridge.ctx.get('agents');
+        if (!agents) throw new Error('this dsh has no `agents` service');
+        const agent = agents.get(sessionId);
         return agent && new Watch(bridge, options, agent);
       });
       return watch ? guarded(watch, next) : next();

@@ -162,8 +162,9 @@ export class Watch {
     );
   }
 
+  /** After Stop, or an unload, no resume could follow a cut. */
   #stopped(): boolean {
-    return this.#options.signal?.aborted === true;
+    return this.#options.signal?.aborted === true || this.#bridge.engine.stopped;
   }
 }
 

@@ -1081,11 +1081,16 @@ var Outage = class _Outage extends Error {
     return new _Outage(`the engine could not start: ${cause}`, `引擎无法启动：${cause}`);
   }
 };
-var reported = /* @__PURE__ */ new Set();
+var faults = /* @__PURE__ */ new Map();
+function faultWarnings() {
+  return [...faults.values()];
+}
 function reportFault(place, error) {
-  if (reported.has(place)) return;
-  reported.add(place);
-  say(`${place} failed, and the turn goes on without it: ${messageOf(error)}`);
+  if (faults.has(place)) return;
+  const cause = messageOf(error);
+  const en = `${place} failed, and the turn goes on without it: ${cause}`;
+  faults.set(place, { en, zh: `插件内部出错（${place}），已跳过这一步，回合照常进行：${cause}` });
+  say(en);
 }
 function safely(place, work) {
   try {
@@ -1437,6 +1442,10 @@ var Engine = class {
     this.connection = void 0;
     await this.#process?.close();
   }
+  /** The plugin has been unloaded, so its hooks no longer fire. */
+  get stopped() {
+    return this.#stopping.signal.aborted;
+  }
   registeredFor(hook) {
     return this.#hooks.has(hook);
   }
@@ -1454,7 +1463,8 @@ var Engine = class {
       this.connection?.fail(Outage.from(error));
     });
     const idle = { state: this.#outage ? "down" : "starting", reason: this.#outage?.reason, warnings: [] };
-    return { ...live ?? idle, ...this.#host };
+    const status = live ?? idle;
+    return { ...status, ...this.#host, warnings: [...status.warnings, ...faultWarnings()] };
   }
   reportSlow() {
     if (this.#slowReportedAt > 0 || this.#inOutage()) return;
@@ -1465,7 +1475,7 @@ var Engine = class {
     let connection;
     try {
       const path = await locateEngine(this.#places, this.#stopping.signal);
-      if (this.#stopping.signal.aborted) return;
+      if (this.stopped) return;
       located?.();
       connection = new Connection(path, this.#places.dshHome, {
         remember: (session, memo) => this.remember(session, memo),
@@ -1489,7 +1499,7 @@ var Engine = class {
     return this.#failures > 0 && performance.now() - this.#readySince < HEALTHY_AFTER_MS;
   }
   #lost(outage, atLeastMs = 0) {
-    if (this.#stopping.signal.aborted) return;
+    if (this.stopped) return;
     if (!this.#inOutage()) this.#failures = 0;
     const alreadySaid = this.#slowReportedAt > 0 && performance.now() - this.#slowReportedAt < HEALTHY_AFTER_MS;
     if (this.#failures === 0 && !alreadySaid) say(`${outage.message}. Turns run unguarded meanwhile.`);
@@ -1906,8 +1916,9 @@ var Watch = class {
     const { ctx } = this.#bridge;
     return safely("reading the route", () => dropsReasoning(ctx, this.#options.provider, this.#agent.session, step)) ?? true;
   }
+  /** After Stop, or an unload, no resume could follow a cut. */
   #stopped() {
-    return this.#options.signal?.aborted === true;
+    return this.#options.signal?.aborted === true || this.#bridge.engine.stopped;
   }
 };
 function isSound({ resume, ending, log, memo }) {
@@ -1923,7 +1934,9 @@ function guardStreams(bridge) {
       const { sessionId, purpose } = options;
       if (!sessionId || purpose) return next();
       const watch = safely("guarding a stream", () => {
-        const agent = bridge.ctx.get("agents")?.get(sessionId);
+        const agents = bridge.ctx.get("agents");
+        if (!agents) throw new Error("this dsh has no `agents` service");
+        const agent = agents.get(sessionId);
         return agent && new Watch(bridge, options, agent);
       });
       return watch ? guarded(watch, next) : next();

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { guardLines, HOSTS, startDsh } from './testing/dsh.ts';
+import { guardLines, HOSTS, startDsh, until } from './testing/dsh.ts';
 import { history } from './testing/ledger.ts';
+import { POSIX_ONLY } from './testing/processes.ts';
 import { answer, sing, THOUGHT } from './testing/script.ts';
 
 const meddler = (action, at) => () => [
@@ -65,3 +66,17 @@ for (const host of HOSTS) {
     });
   });
 }
+
+test('a session that dsh disposes mid-stream is left whole, and reopens', POSIX_ONLY, async (t) => {
+  const shutDown = async () => {
+    await until('dsh has the thought', () => running.stderr.includes(THOUGHT));
+    running.child.kill('SIGTERM');
+    await running.exited;
+  };
+  const dsh = await startDsh(t, { script: [{ parts: [{ think: THOUGHT }, { wait: shutDown }] }, answer('Reopened.')] });
+  const running = dsh.start('--profile', 'headless', 'Fix the build.');
+  await running.exited;
+
+  assert.deepEqual([guardLines(running), history(dsh)], [[], []]);
+  assert.equal((await dsh.ask('Go on.', '--session-id', dsh.logs()[0].id)).stdout, 'Reopened.\n');
+});
