@@ -926,6 +926,13 @@ var base_default = `/* Sizes follow dsh's own settings sections. Every colour is
   color: var(--dsw-alias-label-tertiary);
   cursor: default;
 }
+/* dsh 0.2 squares off rounded corners unless told otherwise. */
+.rg-badge,
+.rg-switch,
+.rg-switch::before,
+.rg-state::before {
+  corner-shape: round;
+}
 .rg-spoken {
   position: absolute;
   width: 1px;

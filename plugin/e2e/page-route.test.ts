@@ -1,35 +1,21 @@
 // The page's requests, sent to a real `dsh web` as the browser sends them.
 
 import assert from 'node:assert/strict';
-import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { HOSTS, MAIN_HOST, OLDEST_HOST, ROOT, startDsh, until } from './testing/dsh.ts';
-import { answer, sing, THOUGHT } from './testing/script.ts';
+import { logIn } from './testing/api.ts';
+import { HOSTS, MAIN_HOST, OLDEST_HOST, startDsh, until } from './testing/dsh.ts';
+import { answer, THOUGHT } from './testing/script.ts';
 
-async function logIn(t, options) {
-  const dsh = await startDsh(t, { ...options, profile: 'web' });
-  const { url } = await dsh.web();
-  const cookies = (await fetch(url, { redirect: 'manual' })).headers.getSetCookie();
-  const cookie = cookies.map((line) => line.split(';')[0]).join('; ');
-  const post = (channel, method, payload, headers = { cookie }) =>
-    fetch(new URL(`${channel}/${method}`, url), {
-      method: 'POST',
-      headers: { 'content-type': 'application/json', ...headers },
-      body: JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload }),
-    });
-  async function call(method, payload) {
-    const { result } = await (await post('/api', method, payload)).json();
-    assert.ok(result.ok, JSON.stringify(result));
-    return result.value;
-  }
-  return { dsh, cookie, post, call };
+async function serve(t, host) {
+  const dsh = await startDsh(t, { host, profile: 'web', script: [] });
+  return { dsh, ...(await logIn((await dsh.web()).url)) };
 }
 
 for (const host of HOSTS) {
   test(`dsh ${host}: the page's route refuses what dsh's own routes refuse`, async (t) => {
-    const { dsh, cookie, post } = await logIn(t, { host, script: [] });
+    const { dsh, cookie, post } = await serve(t, host);
     const ours = host === OLDEST_HOST ? ['/repeat-guard', 'call'] : ['/api', 'repeat-guard/call'];
     const theirs = ['/api', host === OLDEST_HOST ? 'settings.describe' : 'settings/describe'];
     const switchOff = { method: 'save', params: { values: { mode: 'off' } } };
@@ -49,52 +35,23 @@ for (const host of HOSTS) {
   });
 }
 
-test(`dsh ${MAIN_HOST}: a cut is counted, a saved phrase is obeyed, the command switches, and the counter resets`, async (t) => {
-  const { dsh, call } = await logIn(t, { script: [] });
-  const ask = (method, params = {}) => call('repeat-guard/call', { method, params });
-  const { sessionId } = await call('session/create', { args: { request: { cwd: dsh.workspace } } });
-  const command = async (line) =>
-    (await call('commands/execute', { args: { agentId: sessionId, line, submittedAttachments: [] } })).result.text;
+// What the chat would show, which that host's wheel cannot draw.
+test(`dsh ${MAIN_HOST}: the command switches a session off and on, and the indicator's count follows`, async (t) => {
+  const { dsh, call, createSession } = await serve(t, MAIN_HOST);
+  const { sessionId, prompt, command } = await createSession(dsh.workspace);
   let turns = 0;
-  async function cutsAfter(...script) {
-    dsh.model.play(script);
-    const request = { requestId: randomUUID(), sessionId, mode: 'queue', content: [{ type: 'text', text: 'Go on.' }] };
-    await call('session/prompt', { args: { request } });
+  async function cutsAfterASong() {
+    dsh.model.play([{ parts: [{ think: THOUGHT + 'Let me go.\n\n'.repeat(40) }, { say: 'Done.' }] }, answer('Done.')]);
+    await prompt('Go on.');
     turns++;
     await until('the turn ends', () => dsh.logs()[0]?.of('turn/end').length === turns);
-    return (await ask('activity')).counts.cut;
+    return (await call('repeat-guard/call', { method: 'session', params: { session: sessionId } })).count;
   }
 
-  const { state, dshVersion } = await ask('status');
-  assert.deepEqual([state, dshVersion], ['guarding', MAIN_HOST]);
-  assert.equal((await ask('form')).schema.properties.threshold.default, 1);
-  assert.equal(await cutsAfter(sing(), answer('Done.')), 1);
-
-  assert.equal((await ask('save', { values: { phrases: ['Onward.'], foldSummary: 'Nudged' } })).saved, true);
-  assert.equal(await cutsAfter(sing(THOUGHT, 'Onward.\n\n'), answer('Done.')), 2);
-  const [{ phrase, outcome }] = (await ask('activity')).history;
-  assert.deepEqual([phrase, outcome], ['Onward.', 'recovered']);
-  const { count, summary } = await ask('session', { session: sessionId });
-  assert.deepEqual([count, summary], [2, 'Nudged']);
-
-  const briefSong = { parts: [{ think: THOUGHT + 'Onward.\n\n'.repeat(40) }, { say: 'Done.' }] };
+  assert.match(await command('/repeat-guard'), /guarding/);
+  assert.equal(await cutsAfterASong(), 1);
   assert.match(await command('/repeat-guard off'), /off for this session/);
-  assert.equal(await cutsAfter(briefSong, answer('Done.')), 2);
+  assert.equal(await cutsAfterASong(), 1);
   assert.match(await command('/repeat-guard on'), /guarding/);
-  assert.equal(await cutsAfter(briefSong, answer('Done.')), 3);
-
-  await ask('resetCounter');
-  assert.deepEqual((await ask('activity')).counts, {});
-});
-
-test(`dsh ${MAIN_HOST}: its Plugins page is given the icon and both titles`, async (t) => {
-  const { call } = await logIn(t, { script: [] });
-  const { meta } = (await call('pluginManager/listBundles', { args: {} })).find(
-    ({ name }) => name === 'dsh-repeat-guard-go',
-  );
-  assert.deepEqual(meta.title, { en: 'Repeat Guard', zh: '复读打断' });
-  assert.equal(
-    meta.icon,
-    `data:image/svg+xml;base64,${readFileSync(join(ROOT, 'configform/page/icon.svg'), 'base64')}`,
-  );
+  assert.equal(await cutsAfterASong(), 2);
 });

@@ -1,10 +1,10 @@
 // dsh's web page in a real Chromium.
 
-import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
-import { type Dsh, OLDEST_HOST, type Options, startDsh } from './dsh.ts';
+import { logIn } from './api.ts';
+import { type Dsh, OLDEST_HOST, type Options, ROOT, startDsh, until } from './dsh.ts';
 
 type Test = Parameters<typeof startDsh>[0];
 
@@ -16,9 +16,10 @@ export interface Look {
 export interface Web {
   dsh: Dsh;
   server: Awaited<ReturnType<Dsh['web']>>;
-  /** The first tab, in a new session. */
   page: Page;
   newTab(look?: Look): Promise<Page>;
+  /** Sends a message, by the chat where there is one, and resolves when its turn has ended. */
+  turn(text: string): Promise<void>;
 }
 
 function findChromium(): string {
@@ -30,7 +31,7 @@ function findChromium(): string {
   return found;
 }
 
-export async function launchBrowser(t: Test): Promise<Browser> {
+async function launchBrowser(t: Test): Promise<Browser> {
   const browser = await chromium.launch({
     executablePath: findChromium(),
     args: ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
@@ -40,17 +41,33 @@ export async function launchBrowser(t: Test): Promise<Browser> {
 }
 
 /**
- * Starts `dsh web` with the plugin, and opens it. `prepare` runs before dsh starts. The default is the oldest host:
- * the main host's wheel cannot load its own workspace controller, without which it has no sidebar and no chat.
+ * Starts `dsh web` with the plugin, and opens it. `prepare` runs before dsh starts. The default is the oldest host,
+ * since only that has a chat: the main host's page starts only with the stand-in in ./sidebar.
  */
 export async function startWeb(t: Test, options: Options & Look & { prepare?(dsh: Dsh): unknown }): Promise<Web> {
   const { host = OLDEST_HOST } = options;
-  const dsh = await startDsh(t, { ...options, host, profile: 'web' });
+  // dsh reloads a page's bundle when its ctime changes, as it would when another test's pnpm made a hard link to it.
+  const env = { pnpm_config_package_import_method: 'copy', ...options.env };
+  const dsh = await startDsh(t, { ...options, host, env, profile: 'web' });
+  const hasChat = host === OLDEST_HOST;
+  if (!hasChat) {
+    const added = await dsh.run(
+      'plugin',
+      '--profile',
+      'web',
+      'add',
+      `file:${join(ROOT, 'plugin/e2e/testing/sidebar')}`,
+    );
+    if (added.code !== 0) throw new Error(`dsh plugin add failed: ${added.stdout}${added.stderr}`);
+  }
   await options.prepare?.(dsh);
   const server = await dsh.web();
+  const api = await logIn(server.url);
+  // The folder picker may be a native dialog, so this makes the call that it would.
+  if (hasChat) await api.call('workspace.create', { path: dsh.workspace });
+  const session = hasChat ? undefined : await api.createSession(dsh.workspace);
   const browser = await launchBrowser(t);
 
-  let hasWorkspace = false;
   async function newTab({ language = 'en', theme = 'light' }: Look = options) {
     const page = await browser.newPage({
       locale: language === 'zh' ? 'zh-CN' : 'en-US',
@@ -58,30 +75,36 @@ export async function startWeb(t: Test, options: Options & Look & { prepare?(dsh
       viewport: { width: 1280, height: 860 },
     });
     page.setDefaultTimeout(60_000);
-    // dsh greets a first visit with a notice, which may come at any moment of the page's start.
-    await page.addLocatorHandler(page.getByRole('button', { name: /^(Continue|继续)$/ }), (button) => button.click());
-    if (!hasWorkspace) await addWorkspace(page, server.url, dsh.workspace, host);
-    hasWorkspace = true;
-    await page.goto(server.url);
-    const failure = page.getByText('Failed to load plugins');
-    await settingsButton(page).or(failure).waitFor();
-    if (await failure.isVisible()) throw new Error(`${await page.locator('body').innerText()}\n${server.stderr}`);
+    // The main host closes Settings when its list of sessions first arrives.
+    const [sessions] = await Promise.all([page.waitForResponse(/\/api\/session[./]list$/), page.goto(server.url)]);
+    await sessions.finished();
     return page;
   }
-  return { dsh, server, page: await newTab(), newTab };
+  const page = await newTab();
+  await dismissWelcome(page);
+
+  async function turn(text: string) {
+    const logs = () => (existsSync(join(dsh.home, 'sessions')) ? dsh.logs() : []);
+    const ended = () => logs().flatMap((log) => log.of('turn/end')).length;
+    const before = ended();
+    await (session ? session.prompt(text) : send(page, text));
+    await until('the turn ends', () => ended() > before);
+  }
+  return { dsh, server, page, newTab, turn };
 }
 
-/** The folder picker may be a native dialog, so this makes the call that it would. */
-async function addWorkspace(page: Page, url: string, path: string, host: string) {
-  const [method, payload] =
-    host === OLDEST_HOST ? ['workspace.create', { path }] : ['workspace/create', { args: { request: { path } } }];
-  await page.request.get(url); // logs in
-  const data = { type: 'client-request', rpcId: randomUUID(), method, payload };
-  const reply = await page.request.post(new URL(`/api/${method}`, url).href, { data });
-  if (!reply.ok() || !(await reply.json()).result.ok) throw new Error(`dsh's ${method} failed: ${await reply.text()}`);
+/** dsh greets the first visit to a home with a notice. */
+async function dismissWelcome(page: Page) {
+  const button = page.getByRole('button', { name: /^(Continue|继续)$/ });
+  const failure = page.getByText('Failed to load plugins');
+  await button.or(failure).waitFor();
+  if (await failure.isVisible()) throw new Error(await page.locator('body').innerText());
+  await button.click();
+  await button.waitFor({ state: 'detached' });
 }
 
-const settingsButton = (page: Page) => page.getByRole('button', { name: /^(Settings|设置)$/ });
+// The main host keeps Settings in its account menu.
+const settingsButton = (page: Page) => page.getByRole('button', { name: /^(Settings|设置|Account menu|账号菜单)$/ });
 const composer = (page: Page) => page.locator('textarea, [contenteditable=true]').last();
 
 export async function newSession(page: Page): Promise<void> {
@@ -100,7 +123,9 @@ export async function send(page: Page, text: string): Promise<void> {
 
 /** Opens Settings → Repeat Guard, and returns that section. */
 export async function openSettings(page: Page): Promise<Locator> {
+  const inMenu = (await settingsButton(page).getAttribute('aria-haspopup')) === 'menu';
   await settingsButton(page).click();
+  if (inMenu) await page.getByRole('menuitem', { name: /^(Settings|设置)/ }).click();
   await page
     .getByRole('dialog')
     .getByRole('button', { name: /^(Repeat Guard|复读打断)$/ })

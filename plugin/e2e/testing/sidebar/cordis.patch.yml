@@ -1,0 +1,19 @@
+# The 0.2.1-rc.2 wheel cannot import its workspace controller, and its page does not start while these rows wait for it.
+- { id: workspace-controller, disabled: true }
+- { id: directory-picker, disabled: true }
+- { id: ui-sidebar, disabled: true }
+- { id: ui-conversation, disabled: true }
+- { id: ui-chat, disabled: true }
+- { id: ui-workspace, disabled: true }
+- { id: ui-workflow-run, disabled: true }
+- { id: ui-skill, disabled: true }
+- { id: ui-subagent, disabled: true }
+- { id: ui-reference, disabled: true }
+- { id: ui-secret-mask, disabled: true }
+- { id: ui-schedule, disabled: true }
+- { id: ui-goal, disabled: true }
+- { id: ui-plan, disabled: true }
+- { id: ui-user-questions, disabled: true }
+- { id: ui-trajectory, disabled: true }
+- { id: ui-deliverables, disabled: true }
+- insert: [{ id: stand-in-sidebar, name: stand-in-sidebar }]

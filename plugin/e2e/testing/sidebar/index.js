@@ -1,0 +1,2 @@
+// Everything happens in client.js.
+export function apply() {}
