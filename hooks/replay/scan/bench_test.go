@@ -20,7 +20,7 @@ const (
 )
 
 // BenchmarkScan times the built command on 80,000 generated messages, and on ten times as many, against
-// `zstd -dc | jq .type`. Run it with: go test -run '^$' -bench Scan -benchtime 1x ./hooks/replay/scan
+// `zstd -dc | jq .type`. Run it with scripts/bench scan.
 func BenchmarkScan(b *testing.B) {
 	binary := filepath.Join(b.TempDir(), "dsh-repeat-guard.exe")
 	if output, err := exec.Command("go", "build", "-o", binary, "dsh-repeat-guard").CombinedOutput(); err != nil {

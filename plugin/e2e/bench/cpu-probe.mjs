@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 
 const CHARACTERS_PER_ROUND = 1_000_000;
-const ROUNDS = 7;
+const ROUNDS = 11;
 
 export function apply(ctx, { textFile }) {
   const text = readFileSync(textFile, 'utf8');
@@ -36,6 +36,8 @@ export function apply(ctx, { textFile }) {
   async function* run(options, next) {
     // Registered last, so that it stands where the provider would.
     const remove = ctx.on('llm/stream', (call, rest) => (call.purpose ? rest() : model()), { global: true });
+    // A first pass lets the compiler warm up, and dsh finish booting.
+    await measure(options, 100_000);
     process.stderr.write(`probe ${await measure(options, 10_000)} ${await measure(options, 1_000_000)}\n`);
     remove();
     yield* next();
