@@ -28,6 +28,11 @@ export function pluginMessage(session: Session, texts: string[], summary: string
   };
 }
 
+/** On 0.2, a late answer to the agent's question arrives as a message of its own kind. */
+export function isFromUser(source: { kind: string } | undefined): boolean {
+  return source?.kind === 'user' || source?.kind === 'user-question-reply';
+}
+
 export function isDshReminder({ source }: Message): boolean {
   return (source.plugin ?? source.kind).endsWith('repeat-tool-reminder');
 }

@@ -2,7 +2,7 @@
 
 import type { Agent, Context, Message } from './dsh.ts';
 import type { Engine } from './engine.ts';
-import { activeGoal, compactionOf, pluginMessage } from './host.ts';
+import { activeGoal, compactionOf, isFromUser, pluginMessage } from './host.ts';
 import { Patience } from './patience.ts';
 import type { BoundaryEvent, Plan } from './protocol.ts';
 import { messageOf, safely, say } from './report.ts';
@@ -16,7 +16,7 @@ export interface Turn {
 }
 
 export function userIsWaiting(agent: Agent): boolean {
-  return agent.inbox.nextTurn.some((message) => message.source.kind === 'user');
+  return agent.inbox.nextTurn.some((message) => isFromUser(message.source));
 }
 
 export class Turns {
@@ -61,7 +61,7 @@ export class Turns {
       ({ id }, { type, data }) => {
         if (type === 'step/start') this.of(id).step = data.step ?? 0;
         else if (type === 'turn/end') this.#reach(id, 'turn-end');
-        else if (type === 'user/message' && data.source?.kind === 'user') this.#reach(id, 'user-message');
+        else if (type === 'user/message' && isFromUser(data.source)) this.#reach(id, 'user-message');
       },
       global,
     );

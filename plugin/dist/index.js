@@ -1008,6 +1008,9 @@ function pluginMessage(session, texts, summary) {
     source: hasFormat4(session) ? { kind: `plugin:${manifest_default.name}`, ...notice } : { kind: "plugin", plugin: manifest_default.name, ...notice }
   };
 }
+function isFromUser(source) {
+  return source?.kind === "user" || source?.kind === "user-question-reply";
+}
 function isDshReminder({ source }) {
   return (source.plugin ?? source.kind).endsWith("repeat-tool-reminder");
 }
@@ -1710,7 +1713,7 @@ var Patience = class {
 
 // plugin/bridge/turns.ts
 function userIsWaiting(agent) {
-  return agent.inbox.nextTurn.some((message) => message.source.kind === "user");
+  return agent.inbox.nextTurn.some((message) => isFromUser(message.source));
 }
 var Turns = class {
   #ctx;
@@ -1754,7 +1757,7 @@ ${lostReasoning}
       ({ id }, { type, data }) => {
         if (type === "step/start") this.of(id).step = data.step ?? 0;
         else if (type === "turn/end") this.#reach(id, "turn-end");
-        else if (type === "user/message" && data.source?.kind === "user") this.#reach(id, "user-message");
+        else if (type === "user/message" && isFromUser(data.source)) this.#reach(id, "user-message");
       },
       global
     );

@@ -100,7 +100,7 @@ func (r *replay) visit(e *dshlog.Event) {
 func (r *replay) input(e *dshlog.Event) {
 	r.tally.Messages++
 	switch e.Source {
-	case "user":
+	case "user", "user-question-reply":
 		r.tally.UserMessages++
 		if r.session.Title == "" {
 			r.session.Title = excerpt(e.Content(), titleLength)
