@@ -98,8 +98,8 @@ func (r *rig) expect(text string, want ...string) {
 	}
 }
 
-func (r *rig) call(name, arguments string) (Gate, Advice) {
-	call := Call{Session: "s", Name: name, Arguments: arguments}
+func (r *rig) read(arguments string) (Gate, Advice) {
+	call := Call{Session: "s", Name: "read", Arguments: arguments}
 	gate, _ := r.guard.BeforeCall(call)
 	advice, _ := r.guard.AfterCall(Result{Call: call, Result: "contents of " + arguments, Refused: gate.Refusal != ""})
 	return gate, advice
@@ -151,7 +151,7 @@ func TestWhatRefillsTheBudget(t *testing.T) {
 		between func(*rig)
 		want    string
 	}{
-		"a healthy call":           {func(r *rig) { r.call("read", "a") }, "resume"},
+		"a healthy call":           {func(r *rig) { r.read("a") }, "resume"},
 		"an answer":                {func(r *rig) { r.open(); r.guard.Close(Close{Stream: r.request.Stream, Answered: true}) }, "resume"},
 		"the user":                 {func(r *rig) { r.reach("user-message") }, "resume"},
 		"a turn that was given up": {func(r *rig) { r.think(song); r.reach("turn-end") }, "resume"},
@@ -190,7 +190,7 @@ func TestHammeringOnAGoalIsCompactedOnceThenEnded(t *testing.T) {
 			}
 			return
 		}
-		gate, advice := r.call("read", "a")
+		gate, advice := r.read("a")
 		if gate.Refusal != "" {
 			refusals++
 		}
@@ -205,7 +205,7 @@ func TestRefusalsOfOneStepCountOnce(t *testing.T) {
 	r := newRig(t)
 	r.open()
 	for range 20 {
-		r.call("read", "a")
+		r.read("a")
 	}
 	if plan := r.open().Plan; plan != nil {
 		t.Errorf("ended with %q before the model had read a refusal", plan.Ending)
@@ -217,7 +217,7 @@ func TestNotesAreRefilledByTwentyHealthyCalls(t *testing.T) {
 		r := newRig(t)
 		spin := func(file string) (notes int) {
 			for range 8 {
-				if _, advice := r.call("read", file); advice.Note != nil {
+				if _, advice := r.read(file); advice.Note != nil {
 					notes++
 				}
 			}
@@ -225,7 +225,7 @@ func TestNotesAreRefilledByTwentyHealthyCalls(t *testing.T) {
 		}
 		first := spin("a")
 		for n := range healthy {
-			r.call("read", fmt.Sprint("file", n))
+			r.read(fmt.Sprint("file", n))
 		}
 		// The first two calls of the second spin are healthy too.
 		if second := spin("b"); first != 3 || second != want {

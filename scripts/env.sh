@@ -45,3 +45,17 @@ need_golangci_lint() {
   [ -e "$tools/bin/golangci-lint" ] || [ -e "$tools/bin/golangci-lint.exe" ] ||
     GOBIN="$tools/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 }
+
+# A browser that is already there, or else Playwright's own.
+need_chromium() {
+  CHROMIUM=${CHROMIUM:-$(type -P chromium chromium-browser google-chrome | head -n 1 || true)}
+  if [ -z "$CHROMIUM" ]; then
+    export PLAYWRIGHT_BROWSERS_PATH=$tools/browsers
+    playwright-core install --no-shell chromium >&2 || {
+      echo "No Chromium. Install one and put it on PATH or in CHROMIUM; on Debian, .ci/run does that." >&2
+      return 1
+    }
+    CHROMIUM=$(node -p 'require("playwright-core").chromium.executablePath()')
+  fi
+  export CHROMIUM
+}
