@@ -234,6 +234,16 @@ func TestNotesAreRefilledByTwentyHealthyCalls(t *testing.T) {
 	}
 }
 
+func TestANoteIsRecordedWithItsCallAndNoCutPoint(t *testing.T) {
+	r := newRig(t)
+	for range 3 {
+		r.read("notes.txt")
+	}
+	if note := r.records[0]; !strings.Contains(note.Reason.En, "notes.txt") || note.Before+note.After != "" {
+		t.Errorf("got %+v", note)
+	}
+}
+
 func TestACallThatConcludesTheTurnGetsNoNote(t *testing.T) {
 	r := newRig(t)
 	for range 5 {

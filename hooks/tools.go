@@ -146,7 +146,6 @@ func (g *Guard) confirmRefusal(s *session, settings *configform.Settings) Advice
 func (s *session) toolRecord(kind string, finding *toolcalls.Finding) configform.Record {
 	return configform.Record{
 		Kind: kind, Rule: finding.Rule, Reason: explained(finding),
-		After:   finding.Tool + " " + finding.Preview,
 		Summary: noteSummary.with(finding.Tool).in(s.chinese),
 	}
 }
