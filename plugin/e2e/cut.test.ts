@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { guardLines, HOSTS, MAIN_HOST, startDsh } from './testing/dsh.ts';
 import { history } from './testing/ledger.ts';
-import { answer, bash, forever, sing, singInChinese, THOUGHT } from './testing/script.ts';
+import { answer, bash, forever, sing, singInChinese, THOUGHT, tic } from './testing/script.ts';
 
 for (const host of HOSTS) {
   describe(`dsh ${host}`, () => {
@@ -85,17 +85,7 @@ test('Chinese reasoning is resumed, and given up on, in Chinese', async (t) => {
 });
 
 test('a harmless tic is cut twice at most, and never costs the turn', async (t) => {
-  const detour =
-    'Then again the lexer may be at fault, as its tests were skipped last week and nobody has looked since. ';
-  const tic = {
-    parts: [
-      { think: `${THOUGHT}Let me go.\n\n${detour}` },
-      { think: `${THOUGHT.toUpperCase()}${detour.replaceAll('e', 'é')}` },
-      { say: 'Done.' },
-    ],
-    pace: 10,
-  };
-  const dsh = await startDsh(t, { script: [tic] });
+  const dsh = await startDsh(t, { script: [tic('Done.')] });
   const run = await dsh.ask();
 
   assert.equal(run.stdout, 'Done.\n');

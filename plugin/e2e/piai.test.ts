@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { HOSTS, MAIN_HOST, startDsh } from './testing/dsh.ts';
 import { history } from './testing/ledger.ts';
-import { answer, sing, THOUGHT } from './testing/script.ts';
+import { answer, sing, THOUGHT, tic } from './testing/script.ts';
 
 const patch = (model) => [
   {
@@ -45,13 +45,7 @@ for (const host of HOSTS) {
     });
 
     test('a lone filler cuts only where the route sends cut reasoning back', async (t) => {
-      const detour =
-        'Then again the lexer may be at fault, as its tests were skipped last week and nobody has looked since.';
-      const tic = {
-        parts: [{ think: `${THOUGHT}Let me go.\n\n${detour}${detour.replaceAll('e', 'é')}` }, { say: 'Uncut.' }],
-        pace: 10,
-      };
-      const dsh = await startDsh(t, { host, patch, script: [tic, answer('Resumed.')] });
+      const dsh = await startDsh(t, { host, patch, script: [tic('Uncut.'), answer('Resumed.')] });
       const { stdout } = await dsh.ask();
       assert.deepEqual(
         [stdout, history(dsh)],

@@ -112,6 +112,8 @@ export async function newSession(page: Page): Promise<void> {
     .getByRole('button', { name: /^(New session|新建会话)$/i })
     .last()
     .click();
+  // Until the old conversation has gone, typing would go into its composer.
+  await page.getByText(/^(Trajectory|轨迹)$/).waitFor({ state: 'detached' });
 }
 
 /** Sends a message or a slash command. */

@@ -53,6 +53,18 @@ export const sing = (opening = THOUGHT, loop = 'Let me go.\n\nLet me run.\n\n'):
   parts: [{ think: { [Symbol.iterator]: () => forever(opening, loop)[Symbol.iterator]() } }],
 });
 export const singInChinese = (): Reply => sing(THOUGHT_ZH, '好。\n\n做。\n\n');
+/** One filler, then more sound thought than may pass unjudged, so that timing cannot decide whether it is cut. */
+export const tic = (text: string): Reply => ({
+  parts: [
+    { think: `${THOUGHT}Let me go.\n\n` },
+    {
+      think: 'Then again the lexer may be at fault, as its tests were skipped last week and nobody has looked since. ',
+    },
+    { think: 'It would also explain why only files with Windows line ends are affected, while all the others pass. ' },
+    { think: 'A quick look at the last commit that touched either folder should tell the two theories apart.' },
+    { say: text },
+  ],
+});
 export const answer = (text: string): Reply => ({ parts: [{ think: 'That settles it.' }, { say: text }] });
 export const call = (name: string, args: object): Reply => ({ parts: [{ call: name, args }] });
 export const bash = (command: string, description = 'Run a command'): Reply =>
