@@ -97,9 +97,10 @@ export class Engine {
   }
 
   async #launch(located?: () => void): Promise<void> {
+    let path: string | undefined;
     let connection: Connection | undefined;
     try {
-      const path = await locateEngine(this.#places, this.#stopping.signal);
+      path = await locateEngine(this.#places, this.#stopping.signal);
       if (this.stopped) return;
       located?.();
       connection = new Connection(path, this.#places.dshHome, {
@@ -117,8 +118,8 @@ export class Engine {
       this.#outage = undefined;
     } catch (error) {
       if (connection) connection.fail(Outage.from(error));
-      // A build that failed is too costly to try again at once.
-      else this.#lost(Outage.from(error), LAST_RETRY_MS);
+      // A failed build is too costly to try again at once. A spawn that throws, on a busy file, is not.
+      else this.#lost(Outage.from(error), path ? 0 : LAST_RETRY_MS);
     }
   }
 

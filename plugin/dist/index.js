@@ -1475,9 +1475,10 @@ var Engine = class {
     say("the engine is slow or frozen. Text passes unguarded while it lags.");
   }
   async #launch(located) {
+    let path;
     let connection;
     try {
-      const path = await locateEngine(this.#places, this.#stopping.signal);
+      path = await locateEngine(this.#places, this.#stopping.signal);
       if (this.stopped) return;
       located?.();
       connection = new Connection(path, this.#places.dshHome, {
@@ -1495,7 +1496,7 @@ var Engine = class {
       this.#outage = void 0;
     } catch (error) {
       if (connection) connection.fail(Outage.from(error));
-      else this.#lost(Outage.from(error), LAST_RETRY_MS);
+      else this.#lost(Outage.from(error), path ? 0 : LAST_RETRY_MS);
     }
   }
   #inOutage() {

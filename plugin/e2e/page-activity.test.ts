@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { closeSettings, openSettings, shows, startWeb } from './testing/browser.ts';
@@ -87,7 +87,8 @@ for (const host of HOSTS) {
 
       const engines = join(dsh.home, 'profiles/web/node_modules/dsh-repeat-guard-go/plugin/engines');
       const name = process.platform === 'win32' ? 'dsh-repeat-guard.exe' : 'dsh-repeat-guard';
-      cpSync(join(engines, `${process.platform}-${process.arch}`, name), engine);
+      cpSync(join(engines, `${process.platform}-${process.arch}`, name), `${engine}.part`);
+      renameSync(`${engine}.part`, engine);
       await shows(status, /^Guarding/);
       dsh.writeSettings({ mode: 'off' });
       await shows(status, /^Off/);
