@@ -9,6 +9,7 @@ import (
 
 	"dsh-repeat-guard/configform"
 	"dsh-repeat-guard/hooks/reasoning"
+	"dsh-repeat-guard/hooks/replay/internal/codepoints"
 	"dsh-repeat-guard/hooks/replay/internal/command"
 
 	"github.com/spf13/pflag"
@@ -116,20 +117,9 @@ func newJudge(settings *configform.Settings, o options) judge {
 	}
 	return func(text string) (verdict *reasoning.Verdict) {
 		for detector := newDetector(); text != "" && verdict == nil; {
-			end := byteOffset(text, o.chunk)
+			end := codepoints.ByteOffset(text, o.chunk)
 			verdict, text = detector.Feed(text[:end]), text[end:]
 		}
 		return verdict
 	}
-}
-
-// byteOffset returns the size in bytes of the first n code points of text, or of all if it has fewer.
-func byteOffset(text string, n int) int {
-	for i := range text {
-		if n == 0 {
-			return i
-		}
-		n--
-	}
-	return len(text)
 }

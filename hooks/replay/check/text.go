@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"dsh-repeat-guard/hooks/reasoning"
+	"dsh-repeat-guard/hooks/replay/internal/codepoints"
 	"dsh-repeat-guard/hooks/replay/terminal"
 )
 
@@ -42,8 +43,8 @@ func describe(text string, v *reasoning.Verdict) string {
 	if v == nil {
 		return fmt.Sprintf("No cut in %d characters.\n", total)
 	}
-	read := text[:byteOffset(text, v.At)]
-	keep := byteOffset(read, v.Keep)
+	read := text[:codepoints.ByteOffset(text, v.At)]
+	keep := codepoints.ByteOffset(read, v.Keep)
 	_, lastSize := utf8.DecodeLastRuneInString(read)
 	reason, _ := v.Explain()
 
@@ -74,7 +75,7 @@ func firstLines(text string) (lines []string) {
 		if len(lines) == excerptLines {
 			return append(lines, "…")
 		}
-		if end := byteOffset(line, excerptWidth); end < len(line) {
+		if end := codepoints.ByteOffset(line, excerptWidth); end < len(line) {
 			line = line[:end] + "…"
 		}
 		lines = append(lines, terminal.Plain(line))
@@ -88,7 +89,7 @@ func lastLines(text string) (lines []string) {
 		start := strings.LastIndexByte(text, '\n') + 1
 		line := strings.TrimSpace(text[start:])
 		if extra := utf8.RuneCountInString(line) - excerptWidth; extra > 0 {
-			line = "…" + line[byteOffset(line, extra):]
+			line = "…" + line[codepoints.ByteOffset(line, extra):]
 		}
 		lines = append([]string{terminal.Plain(line)}, lines...)
 		text = strings.TrimSpace(text[:start])

@@ -7,6 +7,7 @@ import (
 
 	"dsh-repeat-guard/configform"
 	"dsh-repeat-guard/hooks/reasoning"
+	"dsh-repeat-guard/hooks/replay/internal/codepoints"
 	"dsh-repeat-guard/hooks/replay/internal/dshlog"
 	"dsh-repeat-guard/hooks/replay/internal/report"
 	"dsh-repeat-guard/hooks/toolcalls"
@@ -194,7 +195,7 @@ func excerpt(text string, length int) string {
 	var line strings.Builder
 	for word := range strings.FieldsSeq(text) {
 		if line.Len() > 0 {
-			word = " " + word[:byteOffset(word, length+1)]
+			word = " " + word[:codepoints.ByteOffset(word, length+1)]
 		}
 		for _, r := range word {
 			if length--; length < 0 {
@@ -204,15 +205,4 @@ func excerpt(text string, length int) string {
 		}
 	}
 	return line.String()
-}
-
-// byteOffset converts an offset in code points.
-func byteOffset(text string, codePoints int) int {
-	for offset := range text {
-		if codePoints == 0 {
-			return offset
-		}
-		codePoints--
-	}
-	return len(text)
 }

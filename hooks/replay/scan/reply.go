@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"dsh-repeat-guard/hooks/reasoning"
+	"dsh-repeat-guard/hooks/replay/internal/codepoints"
 	"dsh-repeat-guard/hooks/replay/internal/dshlog"
 	"dsh-repeat-guard/hooks/replay/internal/report"
 )
@@ -152,7 +153,7 @@ func (r *replay) judge(reply reply) *report.Finding {
 			continue
 		}
 		shown := cmp.Or(loop, verdict)
-		onset := byteOffset(block.Text, shown.Keep)
+		onset := codepoints.ByteOffset(block.Text, shown.Keep)
 		f := &report.Finding{Rule: verdict.Rule, Action: "cut", At: verdict.At, Keep: verdict.Keep}
 		f.Reason, _ = shown.Explain()
 		f.Excerpt = cmp.Or(excerpt(block.Text[onset:], excerptLength), ending(block.Text))
@@ -201,7 +202,7 @@ func (r reply) millisecondsFrom(block dshlog.Block, offset int) int64 {
 // ending returns the end of text as one line.
 func ending(text string) string {
 	if skip := utf8.RuneCountInString(text) - excerptLength; skip > 0 {
-		return "…" + excerpt(text[byteOffset(text, skip):], excerptLength)
+		return "…" + excerpt(text[codepoints.ByteOffset(text, skip):], excerptLength)
 	}
 	return excerpt(text, excerptLength)
 }
