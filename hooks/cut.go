@@ -40,7 +40,7 @@ type block struct {
 	index int
 	// detector is nil once it has given its verdict.
 	detector *reasoning.Detector
-	// record is set from a proposal until its confirmation.
+	// record is set from a proposal until its confirmation. Where there is a plan, it is the plan's own.
 	record *configform.Record
 	plan   *Plan
 }
@@ -132,6 +132,7 @@ func (g *Guard) propose(st *stream, b *block, verdict reasoning.Verdict, inAnswe
 		notice.Text = answerOnPrompt.in(s.chinese)
 	}
 	b.plan = s.resumeOrEnd(settings, *b.record, notice, keptLooping.with(s.Strikes))
+	b.record = &b.plan.record
 	return true
 }
 
@@ -145,11 +146,10 @@ func (g *Guard) ConfirmCut(e Excerpt) {
 	if b == nil || b.record == nil {
 		return
 	}
+	b.record.Before, b.record.After = e.Before, e.After
 	if b.plan == nil {
-		b.record.Before, b.record.After = e.Before, e.After
 		g.observe(st.session, *b.record)
 	} else {
-		b.plan.record.Before, b.plan.record.After = e.Before, e.After
 		g.confirm(st.session, b.plan)
 	}
 	b.record, st.plan = nil, nil
