@@ -4,42 +4,10 @@ import (
 	"maps"
 	"slices"
 	"time"
-)
 
-// The values of Record.Kind.
-const (
-	KindCut          = "cut"
-	KindNote         = "note"
-	KindRefusal      = "refusal"
-	KindContinuation = "continuation"
-	KindLimit        = "limit"
+	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/rule"
 )
-
-// The values of Record.Outcome.
-const (
-	OutcomePending     = "pending"
-	OutcomeRecovered   = "recovered"
-	OutcomeLoopedAgain = "looped-again"
-	OutcomeGaveUp      = "gave-up"
-	OutcomeObserved    = "observed"
-	OutcomeInterrupted = "interrupted" // Stop, a message from the user or an error came first
-)
-
-// Record is one thing that the guard did, or in observe mode would have done.
-type Record struct {
-	ID      string    `json:"id"`
-	Time    time.Time `json:"time"`
-	Kind    string    `json:"kind"`
-	Session string    `json:"session,omitempty"`
-	Model   string    `json:"model,omitempty"`
-	Rule    string    `json:"rule,omitempty"`
-	Reason  Text      `json:"reason"`
-	Before  string    `json:"before,omitempty"`  // the excerpt up to the cut point
-	After   string    `json:"after,omitempty"`   // and from it
-	Phrase  string    `json:"phrase,omitempty"`  // of a phrase cut, as configured
-	Summary string    `json:"summary,omitempty"` // the fold summary
-	Outcome string    `json:"outcome,omitempty"`
-}
 
 const (
 	keptRecords  = 200
@@ -56,9 +24,9 @@ type book struct {
 	Counts map[string]int `json:"counts"`
 	Since  time.Time      `json:"since,omitzero"`
 	// Days counts cuts by local date and then by outcome.
-	Days     map[string]map[string]int `json:"days"`
-	Sessions map[string]sessionCuts    `json:"sessions"`
-	History  []Record                  `json:"history"` // oldest first
+	Days     map[string]map[hooks.Outcome]int `json:"days"`
+	Sessions map[string]sessionCuts           `json:"sessions"`
+	History  []hooks.Record                   `json:"history"` // oldest first
 
 	settlements []settlement // of records in another book
 }
@@ -69,7 +37,10 @@ type sessionCuts struct {
 	Time    time.Time `json:"time,omitzero"`
 }
 
-type settlement struct{ id, outcome string }
+type settlement struct {
+	id      string
+	outcome hooks.Outcome
+}
 
 func newBook() *book {
 	b := &book{Version: formatVersion, Counts: map[string]int{}}
@@ -78,15 +49,17 @@ func newBook() *book {
 }
 
 func (b *book) clearHistory() {
-	b.Days, b.Sessions, b.History = map[string]map[string]int{}, map[string]sessionCuts{}, []Record{}
+	b.Days, b.Sessions, b.History = map[string]map[hooks.Outcome]int{}, map[string]sessionCuts{}, []hooks.Record{}
 }
 
 func (b *book) empty() bool { return len(b.Counts) == 0 && len(b.settlements) == 0 }
 
-func (r Record) isInterception() bool { return r.Kind == KindCut && r.Outcome != OutcomeObserved }
+func isInterception(r hooks.Record) bool {
+	return r.Kind == rule.Cut && r.Outcome != hooks.OutcomeObserved
+}
 
 // bounded shortens every text, so that the number of records bounds the file.
-func (r Record) bounded() Record {
+func bounded(r hooks.Record) hooks.Record {
 	if before := []rune(r.Before); len(before) > excerptChars {
 		r.Before = "…" + string(before[len(before)-excerptChars:])
 	}
@@ -99,13 +72,13 @@ func (r Record) bounded() Record {
 	return r
 }
 
-func (b *book) add(r Record) {
-	if r.Outcome == OutcomeObserved {
-		b.Counts[OutcomeObserved]++
+func (b *book) add(r hooks.Record) {
+	if r.Outcome == hooks.OutcomeObserved {
+		b.Counts[string(hooks.OutcomeObserved)]++
 	} else {
-		b.Counts[r.Kind]++
+		b.Counts[string(r.Kind)]++
 	}
-	if r.isInterception() {
+	if isInterception(r) {
 		b.countDay(r.Time.Format(time.DateOnly), r.Outcome, 1)
 		b.countSession(r.Session, sessionCuts{1, r.Summary, r.Time})
 	}
@@ -114,16 +87,16 @@ func (b *book) add(r Record) {
 }
 
 func (b *book) settle(s settlement) {
-	index := slices.IndexFunc(b.History, func(r Record) bool { return r.ID == s.id })
+	index := slices.IndexFunc(b.History, func(r hooks.Record) bool { return r.ID == s.id })
 	if index < 0 {
 		b.settlements = newest(append(b.settlements, s), keptRecords)
 		return
 	}
 	r := &b.History[index]
-	if r.Outcome == OutcomeObserved {
+	if r.Outcome == hooks.OutcomeObserved {
 		return
 	}
-	if day := r.Time.Format(time.DateOnly); r.isInterception() && b.Days[day][r.Outcome] > 0 {
+	if day := r.Time.Format(time.DateOnly); isInterception(*r) && b.Days[day][r.Outcome] > 0 {
 		b.countDay(day, r.Outcome, -1)
 		b.countDay(day, s.outcome, 1)
 	}
@@ -147,13 +120,13 @@ func (b *book) merge(later *book) {
 		b.countSession(id, cuts)
 	}
 	b.History = append(b.History, later.History...)
-	slices.SortStableFunc(b.History, func(x, y Record) int { return x.Time.Compare(y.Time) })
+	slices.SortStableFunc(b.History, func(x, y hooks.Record) int { return x.Time.Compare(y.Time) })
 	b.trim()
 }
 
-func (b *book) countDay(day, outcome string, count int) {
+func (b *book) countDay(day string, outcome hooks.Outcome, count int) {
 	if b.Days[day] == nil {
-		b.Days[day] = map[string]int{}
+		b.Days[day] = map[hooks.Outcome]int{}
 	}
 	if b.Days[day][outcome] += count; b.Days[day][outcome] == 0 {
 		delete(b.Days[day], outcome)

@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"dsh-repeat-guard/hooks"
 )
 
 // ForCommand returns the user's settings with each "key=value" of overrides applied. It writes nothing.
 // A broken settings file goes to warn, and the defaults serve; a bad override is an error.
-func ForCommand(overrides []string, warn func(string)) (*Settings, error) {
+func ForCommand(overrides []string, warn func(string)) (*hooks.Settings, error) {
 	merged, _ := readOnlyStore(Home(), warn).saved()
 	for _, override := range overrides {
 		name, text, ok := strings.Cut(override, "=")

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"dsh-repeat-guard/hooks/text"
+
 	"github.com/gofrs/flock"
 	"github.com/rogpeppe/go-internal/robustio"
 )
@@ -23,7 +25,7 @@ const (
 	lockRetry    = 2 * time.Millisecond
 )
 
-var errNewerFormat = problemf("It was written by a newer release of Repeat Guard; upgrade to use it.",
+var errNewerFormat = text.New("It was written by a newer release of Repeat Guard; upgrade to use it.",
 	"它由更新版本的复读打断写入，请升级后再使用。")
 
 // Home returns dsh's home folder as dsh itself finds it: $DSH_HOME, else ~/.dsh.
@@ -50,9 +52,9 @@ func readFile(path string, limit int64, read func(string) ([]byte, error)) ([]by
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
-		return nil, problemf("It is not a regular file.", "它不是普通文件。")
+		return nil, text.New("It is not a regular file.", "它不是普通文件。")
 	case info.Size() > limit:
-		return nil, problemf("It is larger than the limit of %d MiB.", "它超过了 %d MiB 的大小上限。", limit>>20)
+		return nil, text.New("It is larger than the limit of %d MiB.", "它超过了 %d MiB 的大小上限。", limit>>20)
 	}
 	return read(path)
 }
@@ -67,7 +69,7 @@ func withLock(path string, change func() error) error {
 	defer cancel()
 	lock := flock.New(path + ".lock")
 	if _, err := lock.TryLockContext(ctx, lockRetry); errors.Is(err, context.DeadlineExceeded) {
-		return problemf("Another process is holding its lock.", "另一个进程正占用它的锁。")
+		return text.New("Another process is holding its lock.", "另一个进程正占用它的锁。")
 	} else if err != nil {
 		return err
 	}

@@ -14,6 +14,9 @@ import (
 	"testing"
 	"time"
 
+	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/rule"
+
 	"github.com/gofrs/flock"
 )
 
@@ -27,11 +30,11 @@ func TestMain(m *testing.M) {
 	}
 	warn := func(message string) { fmt.Fprintln(os.Stderr, message) }
 	store, ledger := OpenStore(Home(), warn), OpenLedger(Home(), warn)
-	record := Record{Kind: KindCut, Session: "s", Before: strings.Repeat("想", excerptChars)}
+	record := hooks.Record{Kind: rule.Cut, Session: "s", Before: strings.Repeat("想", excerptChars)}
 	switch role {
 	case "thousand":
 		for range 1000 {
-			ledger.Settle(ledger.Add(record), OutcomeRecovered)
+			ledger.Settle(ledger.Add(record), hooks.OutcomeRecovered)
 			time.Sleep(100 * time.Microsecond) // spreads them over many writes
 		}
 		for !ledger.isWritten() { // a slow machine may need more than Close's wait
@@ -47,7 +50,7 @@ func TestMain(m *testing.M) {
 			ledger.Add(record)
 			if ledger.Close(); ledger.isWritten() {
 				written, _ := ledger.read()
-				fmt.Println(written.Counts[KindCut])
+				fmt.Println(written.Counts["cut"])
 			}
 		}
 	}

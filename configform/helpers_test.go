@@ -10,6 +10,9 @@ import (
 	"sync"
 	"testing"
 
+	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/rule"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -75,7 +78,7 @@ func (e *engine) count() int { return int(e.ask("activity", "").Get("counts.cut"
 
 // cut adds an interception and waits for the attempt to write it.
 func (e *engine) cut() {
-	e.ledger.Add(Record{Kind: KindCut, Session: "s", Before: "a private thought"})
+	e.ledger.Add(hooks.Record{Kind: rule.Cut, Session: "s", Before: "a private thought"})
 	e.ledger.Close()
 }
 

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"dsh-repeat-guard/hooks/text"
+
 	"github.com/rogpeppe/go-internal/robustio"
 )
 
@@ -56,15 +58,15 @@ func (s *Store) importOnce() {
 			return err
 		}
 		if len(note.Keys) > 0 {
-			s.warn(textf("Imported %s from the npm plugin's settings in %s.", "已从 %[2]s 导入 npm 插件的设置：%[1]s。", strings.Join(note.Keys, ", "), source))
+			s.warn(text.New("Imported %s from the npm plugin's settings in %s.", "已从 %[2]s 导入 npm 插件的设置：%[1]s。", strings.Join(note.Keys, ", "), source))
 		}
 		if err := note.Skipped.asError(); err != nil {
-			s.warn(textf("Not imported from %s: %s", "未从 %s 导入：%s", source, err))
+			s.warn(text.New("Not imported from %s: %s", "未从 %s 导入：%s", source, err))
 		}
 		return replaceFile(s.importNotePath(), encode(note))
 	})
 	if err != nil {
-		s.warn(textf("Cannot import the npm plugin's settings from %s. %s", "无法从 %s 导入 npm 插件的设置。%s", source, err))
+		s.warn(text.New("Cannot import the npm plugin's settings from %s. %s", "无法从 %s 导入 npm 插件的设置。%s", source, err))
 	}
 }
 

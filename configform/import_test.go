@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/text"
 )
 
 func homeWith(t *testing.T, files map[string]string) string {
@@ -68,7 +71,7 @@ func TestNothingToImport(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			e := start(t, homeWith(t, files))
-			equal(t, *e.store.Current(), Defaults())
+			equal(t, *e.store.Current(), hooks.Defaults())
 			equal(t, e.ask("form", "").Get("imported").Exists(), false)
 			equal(t, e.warned(), nil)
 		})
@@ -93,13 +96,13 @@ func TestImportSkipsBadValuesAndHappensOnce(t *testing.T) {
 	e.ask("dismissImport", "")
 	check(t, os.Remove(e.store.path))
 	again := start(t, e.home)
-	equal(t, *again.store.Current(), Defaults())
+	equal(t, *again.store.Current(), hooks.Defaults())
 	equal(t, again.ask("form", "").Get("imported").Exists(), false)
 }
 
 func TestUnreadableSourceIsReported(t *testing.T) {
 	e := start(t, homeWith(t, map[string]string{"settings.yaml": "repeat-guard: [\n"}))
-	equal(t, *e.store.Current(), Defaults())
+	equal(t, *e.store.Current(), hooks.Defaults())
 	e.wantOneWarning("settings.yaml", "line 1")
 }
 
@@ -108,7 +111,7 @@ func TestWarnsWhileTheNpmPluginIsInstalled(t *testing.T) {
 		"profiles/web/package.json":      `{"dependencies": {"dsh-repeat-guard": "0.1.4", "dsh-repeat-guard-go": "0.1.0"}}`,
 		"profiles/headless/package.json": `{"dependencies": {"dsh-repeat-guard-go": "0.1.0"}}`,
 	}))
-	equal(t, e.store.Warnings("headless"), []Text{})
+	equal(t, e.store.Warnings("headless"), []text.Text{})
 	for _, profile := range []string{"web", ""} {
 		warning := e.store.Warnings(profile)[0]
 		for _, text := range []string{warning.En, warning.Zh} {

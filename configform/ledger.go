@@ -9,6 +9,10 @@ import (
 	"sync"
 	"time"
 
+	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/rule"
+	"dsh-repeat-guard/hooks/text"
+
 	"github.com/rogpeppe/go-internal/robustio"
 	"github.com/tidwall/gjson"
 )
@@ -18,14 +22,14 @@ const (
 	closePatience  = 2 * time.Second
 )
 
-var errDamagedLedger = problemf("It is damaged; delete it, or choose “Clear history” in Settings, to start a new one.",
+var errDamagedLedger = text.New("It is damaged; delete it, or choose “Clear history” in Settings, to start a new one.",
 	"它已损坏。删除它，或在设置中点击“清空历史”，即可重新开始记录。")
 
 // Ledger keeps the counters and the history in a file that several processes share. It is safe for concurrent use.
 // What cannot be written stays in memory, and is tried again with the next change and at Close.
 type Ledger struct {
 	path string
-	warn func(Text)
+	warn func(text.Text)
 
 	// disk is held while changes move from unwritten to the file, so that a reader sees each exactly once.
 	disk sync.Mutex
@@ -43,11 +47,11 @@ func OpenLedger(dshHome string, warn func(string)) *Ledger {
 }
 
 // Add counts r and puts it in the history, setting its ID and Time. It never waits for the disk.
-func (l *Ledger) Add(r Record) (id string) {
-	r = r.bounded()
+func (l *Ledger) Add(r hooks.Record) (id string) {
+	r = bounded(r)
 	r.ID = rand.Text()
-	if r.Kind == KindCut {
-		r.Outcome = cmp.Or(r.Outcome, OutcomePending)
+	if r.Kind == rule.Cut {
+		r.Outcome = cmp.Or(r.Outcome, hooks.OutcomePending)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -58,7 +62,7 @@ func (l *Ledger) Add(r Record) (id string) {
 }
 
 // Settle records how things went after a record, which an earlier process may have added. It never waits for the disk.
-func (l *Ledger) Settle(id, outcome string) {
+func (l *Ledger) Settle(id string, outcome hooks.Outcome) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.unwritten.settle(settlement{id, outcome})
@@ -77,7 +81,7 @@ func (l *Ledger) Close() {
 	select {
 	case <-writer:
 	case <-time.After(closePatience):
-		l.warn(l.describe(problemf("Writing it took too long.", "写入超时。")))
+		l.warn(l.describe(text.New("Writing it took too long.", "写入超时。")))
 	}
 }
 
@@ -186,6 +190,6 @@ func (l *Ledger) view() (*book, error) {
 	return all, cmp.Or(err, l.writeErr)
 }
 
-func (l *Ledger) describe(err error) Text {
-	return textf("Cannot keep the counters and history in %s. %s", "无法把计数和历史保存到 %s。%s", l.path, err)
+func (l *Ledger) describe(err error) text.Text {
+	return text.New("Cannot keep the counters and history in %s. %s", "无法把计数和历史保存到 %s。%s", l.path, err)
 }

@@ -5,19 +5,23 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/rule"
+	"dsh-repeat-guard/hooks/text"
 )
 
 func TestCountsHistoryAndOutcomesSurviveARestart(t *testing.T) {
 	first := start(t, newHome(t))
-	id := first.ledger.Add(Record{
-		Kind: KindCut, Session: "s", Model: "m", Rule: "phrase", Reason: Text{"why", "原因"},
+	id := first.ledger.Add(hooks.Record{
+		Kind: rule.Cut, Session: "s", Model: "m", Rule: "phrase", Reason: text.New("why", "原因"),
 		Before: "<b>kept</b>", After: "好。", Phrase: "好。", Summary: "folded",
 	})
 	first.ledger.Close()
 
 	second := start(t, first.home)
-	equal(t, second.ask("activity", "").Get("history.0.outcome").Str, OutcomePending)
-	second.ledger.Settle(id, OutcomeRecovered)
+	equal(t, second.ask("activity", "").Get("history.0.outcome").Str, string(hooks.OutcomePending))
+	second.ledger.Settle(id, hooks.OutcomeRecovered)
 	second.ledger.Close()
 
 	activity := start(t, first.home).ask("activity", "")
@@ -29,10 +33,10 @@ func TestCountsHistoryAndOutcomesSurviveARestart(t *testing.T) {
 
 func TestOnlyRealCutsAreInterceptions(t *testing.T) {
 	e := start(t, newHome(t))
-	for _, kind := range []string{KindCut, KindNote, KindNote, KindRefusal, KindContinuation, KindLimit} {
-		e.ledger.Settle(e.ledger.Add(Record{Kind: kind, Session: "s", Summary: kind}), OutcomeRecovered)
+	for _, kind := range []rule.Action{rule.Cut, rule.Note, rule.Note, rule.Refusal, rule.Continuation, rule.Limit} {
+		e.ledger.Settle(e.ledger.Add(hooks.Record{Kind: kind, Session: "s", Summary: string(kind)}), hooks.OutcomeRecovered)
 	}
-	e.ledger.Settle(e.ledger.Add(Record{Kind: KindCut, Session: "s", Outcome: OutcomeObserved}), OutcomeRecovered)
+	e.ledger.Settle(e.ledger.Add(hooks.Record{Kind: rule.Cut, Session: "s", Outcome: hooks.OutcomeObserved}), hooks.OutcomeRecovered)
 
 	activity := e.ask("activity", "")
 	equalJSON(t, activity.Get("counts").Raw, `{"cut": 1, "note": 2, "refusal": 1, "continuation": 1, "limit": 1, "observed": 1}`)
@@ -45,13 +49,13 @@ func TestOnlyRealCutsAreInterceptions(t *testing.T) {
 func TestChartCountsEachCutOnceOnItsLocalDay(t *testing.T) {
 	b, shanghai := newBook(), time.FixedZone("", 8*3600)
 	now := time.Date(2026, 3, 2, 1, 0, 0, 0, shanghai) // still 1 March in UTC
-	for i, outcome := range []string{OutcomeRecovered, OutcomeLoopedAgain, OutcomeGaveUp, OutcomeInterrupted, OutcomePending} {
-		b.add(Record{ID: fmt.Sprint(i), Kind: KindCut, Time: now, Outcome: OutcomePending})
-		b.settle(settlement{fmt.Sprint(i), OutcomeRecovered})
+	for i, outcome := range []hooks.Outcome{hooks.OutcomeRecovered, hooks.OutcomeLoopedAgain, hooks.OutcomeGaveUp, hooks.OutcomeInterrupted, hooks.OutcomePending} {
+		b.add(hooks.Record{ID: fmt.Sprint(i), Kind: rule.Cut, Time: now, Outcome: hooks.OutcomePending})
+		b.settle(settlement{fmt.Sprint(i), hooks.OutcomeRecovered})
 		b.settle(settlement{fmt.Sprint(i), outcome})
 	}
-	b.add(Record{Kind: KindCut, Time: now.AddDate(0, 0, -2), Outcome: OutcomeGaveUp})
-	b.add(Record{Kind: KindCut, Time: now.AddDate(0, 0, -chartDays), Outcome: OutcomeGaveUp})
+	b.add(hooks.Record{Kind: rule.Cut, Time: now.AddDate(0, 0, -2), Outcome: hooks.OutcomeGaveUp})
+	b.add(hooks.Record{Kind: rule.Cut, Time: now.AddDate(0, 0, -chartDays), Outcome: hooks.OutcomeGaveUp})
 	days := chart(b, now)
 	equal(t, days[0], chartDay{Date: "2026-02-17"})
 	equal(t, days[chartDays-3:], []chartDay{{"2026-02-28", 1, 0, 1}, {"2026-03-01", 0, 0, 0}, {"2026-03-02", 5, 1, 2}})
@@ -60,13 +64,13 @@ func TestChartCountsEachCutOnceOnItsLocalDay(t *testing.T) {
 func TestTheFullestLedgerIsWithinItsLimit(t *testing.T) {
 	b, huge := newBook(), strings.Repeat("\x01", 1000) // the character that takes most room in JSON
 	for i := range 2 * keptSessions {
-		b.add(Record{
-			Kind: KindCut, Time: time.Now().AddDate(0, 0, i), Session: fmt.Sprint(i, huge), Model: huge, Rule: huge,
-			Reason: Text{huge, huge}, Before: huge + "end", After: "start" + huge, Phrase: huge, Summary: huge,
-		}.bounded())
-		b.settle(settlement{"gone", OutcomeRecovered})
+		b.add(bounded(hooks.Record{
+			Kind: rule.Cut, Time: time.Now().AddDate(0, 0, i), Session: fmt.Sprint(i, huge), Model: huge, Rule: huge,
+			Reason: text.New(huge, huge), Before: huge + "end", After: "start" + huge, Phrase: huge, Summary: huge,
+		}))
+		b.settle(settlement{"gone", hooks.OutcomeRecovered})
 	}
-	equal(t, []int{b.Counts[KindCut], len(b.History), len(b.Days), len(b.Sessions), len(b.settlements)},
+	equal(t, []int{b.Counts["cut"], len(b.History), len(b.Days), len(b.Sessions), len(b.settlements)},
 		[]int{2 * keptSessions, keptRecords, keptDays, keptSessions, keptRecords})
 	last := b.History[keptRecords-1]
 	equal(t, strings.HasSuffix(last.Before, "end") && strings.HasPrefix(last.After, "start"), true)

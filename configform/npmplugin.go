@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"dsh-repeat-guard/hooks/text"
+
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 )
@@ -45,7 +47,7 @@ func digest(value any) string {
 
 // findNpmSettings returns the values that the user changed in that plugin, under our keys, and the file they are in.
 // From dsh 0.1.7 they are in a profile, and settings.yaml.imported is only what they were before that.
-func findNpmSettings(dshHome string, warn func(Text)) (customised values, path string) {
+func findNpmSettings(dshHome string, warn func(text.Text)) (customised values, path string) {
 	var paths []string
 	for _, profile := range profiles(dshHome) {
 		paths = append(paths, filepath.Join(dshHome, "profiles", profile, "cordis.patch.yml"))
@@ -58,7 +60,7 @@ func findNpmSettings(dshHome string, warn func(Text)) (customised values, path s
 		}
 		section, err := readNpmSection(path)
 		if err != nil {
-			warn(textf("Cannot look for settings to import in %s. %s", "无法从 %s 中查找可导入的设置。%s", path, err))
+			warn(text.New("Cannot look for settings to import in %s. %s", "无法从 %s 中查找可导入的设置。%s", path, err))
 		}
 		configured = configured || section != nil
 		if customised := customisedValues(section); len(customised) > 0 {
@@ -135,14 +137,14 @@ func profiles(dshHome string) (names []string) {
 	return names
 }
 
-func npmPluginWarnings(dshHome, profile string) (warnings []Text) {
+func npmPluginWarnings(dshHome, profile string) (warnings []text.Text) {
 	for _, name := range profiles(dshHome) {
 		if profile != "" && name != profile {
 			continue
 		}
 		manifest, _ := readFile(filepath.Join(dshHome, "profiles", name, "package.json"), maxSettingsBytes, os.ReadFile)
 		if gjson.GetBytes(manifest, "dependencies."+npmPlugin).Exists() {
-			warnings = append(warnings, textf(
+			warnings = append(warnings, text.New(
 				"The npm plugin %[1]s is still installed in the %[2]s profile, so both may cut the same thought. "+
 					"Remove it with `dsh plugin --profile %[2]s remove %[1]s`, then restart dsh.",
 				"npm 插件 %[1]s 仍安装在 %[2]s 配置中，两个插件可能重复打断同一段思考。"+

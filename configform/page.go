@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	"dsh-repeat-guard/hooks/text"
 )
 
 // The errors of Page.Handle that are the caller's mistake.
@@ -65,12 +67,12 @@ func call[Params, Result any](raw json.RawMessage, method func(Params) (Result, 
 
 // result says why something could not be done. It is empty on success.
 type result struct {
-	Problem Text `json:"problem,omitzero"`
+	Problem text.Text `json:"problem,omitzero"`
 }
 
 func resultOf(err error) result {
 	if err == nil {
 		return result{}
 	}
-	return result{explain(err)}
+	return result{text.Of(err)}
 }

@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/rule"
 )
 
 func TestOnlyChangedValuesAreStored(t *testing.T) {
@@ -21,7 +24,7 @@ func TestOnlyChangedValuesAreStored(t *testing.T) {
 }
 
 func TestTheDefaultListInAnotherOrderIsNoChange(t *testing.T) {
-	e, phrases := start(t, newHome(t)), Defaults().Phrases
+	e, phrases := start(t, newHome(t)), hooks.Defaults().Phrases
 	slices.Reverse(phrases)
 	e.ask("save", `{"values": {"phrases": `+string(encode(phrases))+`}}`)
 	equalJSON(t, read(t, e.store.path), `{"version": 1}`)
@@ -32,7 +35,7 @@ func TestOneBadValueSavesNothing(t *testing.T) {
 	reply := e.ask("save", `{"values": {"threshold": 0, "mode": "off"}}`)
 	equalJSON(t, reply.Get("[saved,errors]").Raw,
 		`[false, {"threshold": {"en": "Use a whole number from 1 to 100.", "zh": "请填写 1 到 100 之间的整数。"}}]`)
-	equal(t, e.store.Current().Mode, ModeGuard)
+	equal(t, e.store.Current().Mode, hooks.ModeGuard)
 }
 
 func TestSaveOverAChangeMadeElsewhere(t *testing.T) {
@@ -77,9 +80,9 @@ func TestRemovePhrase(t *testing.T) {
 		t.Fatalf("a file was written: %v", err)
 	}
 
-	e.ledger.Add(Record{Kind: KindCut, Phrase: "好。"})
+	e.ledger.Add(hooks.Record{Kind: rule.Cut, Phrase: "好。"})
 	equalJSON(t, e.ask("removePhrase", `{"phrase": "好."}`).Raw, `{}`)
-	equal(t, e.store.Current().Phrases, slices.DeleteFunc(Defaults().Phrases, func(p string) bool { return p == "好。" }))
+	equal(t, e.store.Current().Phrases, slices.DeleteFunc(hooks.Defaults().Phrases, func(p string) bool { return p == "好。" }))
 	equal(t, e.ask("activity", "").Get("history.0.listed").Bool(), false)
 	equal(t, slices.Contains(values{}.settings().Phrases, "好。"), true)
 }

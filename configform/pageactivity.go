@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"dsh-repeat-guard/hooks"
 )
 
 const chartDays = 14
@@ -25,7 +27,7 @@ type chartDay struct {
 }
 
 type historyEntry struct {
-	Record
+	hooks.Record
 	// Listed means that the record's phrase is still in the settings, and so can be removed.
 	Listed bool `json:"listed,omitempty"`
 }
@@ -53,7 +55,7 @@ func chart(all *book, now time.Time) []chartDay {
 	for i := range days {
 		date := today.AddDate(0, 0, i+1-chartDays).Format(time.DateOnly)
 		outcomes := all.Days[date]
-		days[i] = chartDay{Date: date, Recovered: outcomes[OutcomeRecovered], Failed: outcomes[OutcomeLoopedAgain] + outcomes[OutcomeGaveUp]}
+		days[i] = chartDay{Date: date, Recovered: outcomes[hooks.OutcomeRecovered], Failed: outcomes[hooks.OutcomeLoopedAgain] + outcomes[hooks.OutcomeGaveUp]}
 		for _, count := range outcomes {
 			days[i].Cuts += count
 		}

@@ -4,6 +4,9 @@ import (
 	"maps"
 	"unicode/utf8"
 
+	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/text"
+
 	"dsh-repeat-guard/hooks/reasoning"
 )
 
@@ -22,12 +25,12 @@ type tryResult struct {
 
 // trialCut carries its own excerpt, since offsets count code points and JavaScript does not.
 type trialCut struct {
-	Rule   string `json:"rule"`
-	Reason Text   `json:"reason"`
-	At     int    `json:"at"`
-	Keep   int    `json:"keep"`
-	Before string `json:"before"`
-	After  string `json:"after"`
+	Rule   string    `json:"rule"`
+	Reason text.Text `json:"reason"`
+	At     int       `json:"at"`
+	Keep   int       `json:"keep"`
+	Before string    `json:"before"`
+	After  string    `json:"after"`
 }
 
 // try judges a text as one block of reasoning, under the saved settings with the draft laid over them.
@@ -36,7 +39,7 @@ func (p *Page) try(params tryParams) (tryResult, error) {
 		return tryResult{}, err
 	}
 	if utf8.RuneCountInString(params.Text) > maxTrialChars {
-		return tryResult{result: resultOf(problemf(
+		return tryResult{result: resultOf(text.New(
 			"This takes up to %d characters. For more, use `dsh-repeat-guard check`.",
 			"这里最多可试 %d 个字符，更长的文本请用 `dsh-repeat-guard check`。", maxTrialChars))}, nil
 	}
@@ -49,11 +52,11 @@ func (p *Page) try(params tryParams) (tryResult, error) {
 	if verdict == nil {
 		return tryResult{}, nil
 	}
-	text := []rune(params.Text)
-	excerpt := Record{Before: string(text[:verdict.Keep]), After: string(text[verdict.Keep:])}.bounded()
+	plain := []rune(params.Text)
+	excerpt := bounded(hooks.Record{Before: string(plain[:verdict.Keep]), After: string(plain[verdict.Keep:])})
 	english, chinese := verdict.Explain()
 	return tryResult{Cut: &trialCut{
-		Rule: verdict.Rule, Reason: Text{english, chinese},
+		Rule: verdict.Rule, Reason: text.New(english, chinese),
 		At: verdict.At, Keep: verdict.Keep, Before: excerpt.Before, After: excerpt.After,
 	}}, nil
 }

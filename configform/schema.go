@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"dsh-repeat-guard/hooks"
+
 	"github.com/invopop/jsonschema"
 )
 
@@ -24,7 +26,7 @@ var settingsSchema = sync.OnceValue(func() *jsonschema.Schema {
 		// A key from a later release must not make an earlier one drop the whole file.
 		AllowAdditionalProperties: true,
 	}
-	schema := reflector.Reflect(&Settings{})
+	schema := reflector.Reflect(&hooks.Settings{})
 	schema.Title = "Repeat Guard settings"
 	schema.Extras = map[string]any{"x-groups": groups()}
 	words := labels()
@@ -41,7 +43,7 @@ var settingsSchema = sync.OnceValue(func() *jsonschema.Schema {
 
 // defaultValues must not be changed by its callers.
 var defaultValues = sync.OnceValue(func() (defaults values) {
-	must(json.Unmarshal(encode(Defaults()), &defaults))
+	must(json.Unmarshal(encode(hooks.Defaults()), &defaults))
 	return defaults
 })
 
@@ -67,8 +69,8 @@ func (v values) withDefaults() values {
 }
 
 // settings needs values that have passed validate.
-func (v values) settings() *Settings {
-	var s Settings
+func (v values) settings() *hooks.Settings {
+	var s hooks.Settings
 	must(json.Unmarshal(encode(v.withDefaults()), &s))
 	return &s
 }

@@ -9,6 +9,9 @@ import (
 	"unicode"
 	"unicode/utf16"
 
+	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/text"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -20,7 +23,7 @@ func TestEverySettingHasWordsInBothLanguages(t *testing.T) {
 	equal(t, len(labels()), settingsSchema().Properties.Len())
 	for key, field := range settingsSchema().Properties.FromOldest() {
 		words := labels()[key]
-		texts := []Text{words.Label, words.Help}
+		texts := []text.Text{words.Label, words.Help}
 		for _, choice := range field.Enum {
 			texts = append(texts, words.Options[choice.(string)])
 		}
@@ -56,7 +59,7 @@ func TestSchemaGivesOrderBoundsAndDefaults(t *testing.T) {
 func TestDefaultsPassValidationUnchanged(t *testing.T) {
 	all := values{}.withDefaults()
 	equal(t, all.validate(), faults{})
-	equal(t, *all.settings(), Defaults())
+	equal(t, *all.settings(), hooks.Defaults())
 }
 
 func TestEverySettingIsDocumented(t *testing.T) {
@@ -64,7 +67,7 @@ func TestEverySettingIsDocumented(t *testing.T) {
 	for key := range defaultValues() {
 		contains(t, manual, "| `"+key+"` |")
 	}
-	contains(t, manual, builtInPrompt.En, builtInPrompt.Zh, builtInSummary.En, builtInSummary.Zh)
+	contains(t, manual, hooks.BuiltInPrompt.En, hooks.BuiltInPrompt.Zh, hooks.BuiltInSummary.En, hooks.BuiltInSummary.Zh)
 }
 
 func TestBadValuesGetPlainMessages(t *testing.T) {
@@ -99,7 +102,7 @@ func TestBadValuesGetPlainMessages(t *testing.T) {
 }
 
 func TestResumeTexts(t *testing.T) {
-	settings := Defaults()
+	settings := hooks.Defaults()
 	for _, chinese := range []bool{false, true} {
 		prompt, summary := settings.Resume(chinese)
 		equal(t, []bool{hasChinese(prompt), hasChinese(summary)}, []bool{chinese, chinese})
@@ -110,7 +113,7 @@ func TestResumeTexts(t *testing.T) {
 	}
 	settings.ResumePrompt, settings.FoldSummary = "Act.", " \n"
 	prompt, summary := settings.Resume(true)
-	equal(t, []string{prompt, summary}, []string{"Act.", builtInSummary.Zh})
+	equal(t, []string{prompt, summary}, []string{"Act.", hooks.BuiltInSummary.Zh})
 }
 
 func TestEachRuleSwitchReachesItsOwnRule(t *testing.T) {

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"dsh-repeat-guard/hooks/text"
+
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -26,42 +28,42 @@ func settingsPath(dshHome string) string { return filepath.Join(dshHome, folderN
 
 // decodeText honours a byte-order mark, and refuses other encodings: GBK read as UTF-8 gives phrases that never hit.
 func decodeText(content []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), content)
-	if err != nil || bytes.IndexByte(text, 0) >= 0 {
-		return nil, problemf("Its encoding is not UTF-8; save it as UTF-8.", "它的编码不是 UTF-8，请另存为 UTF-8。")
+	plain, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), content)
+	if err != nil || bytes.IndexByte(plain, 0) >= 0 {
+		return nil, text.New("Its encoding is not UTF-8; save it as UTF-8.", "它的编码不是 UTF-8，请另存为 UTF-8。")
 	}
-	return text, nil
+	return plain, nil
 }
 
 // parseSettings returns the valid, tidied content of a settings file. Unknown keys are kept, so that a save loses nothing.
 func parseSettings(content []byte) (values, error) {
-	text, err := decodeText(content)
+	plain, err := decodeText(content)
 	if err != nil {
 		return nil, err
 	}
 	stored := values{}
-	if len(bytes.TrimSpace(text)) == 0 {
+	if len(bytes.TrimSpace(plain)) == 0 {
 		return stored, nil
 	}
 	var decoded values
 	var syntax *json.SyntaxError
-	if err := json.Unmarshal(text, &decoded); errors.As(err, &syntax) {
-		return nil, syntaxProblem(text, syntax)
-	} else if !gjson.ParseBytes(text).IsObject() {
-		return nil, problemf(`It must hold one JSON object, such as {"threshold": 2}.`, `它的内容须为一个 JSON 对象，例如 {"threshold": 2}。`)
+	if err := json.Unmarshal(plain, &decoded); errors.As(err, &syntax) {
+		return nil, syntaxProblem(plain, syntax)
+	} else if !gjson.ParseBytes(plain).IsObject() {
+		return nil, text.New(`It must hold one JSON object, such as {"threshold": 2}.`, `它的内容须为一个 JSON 对象，例如 {"threshold": 2}。`)
 	} else if err != nil {
-		return nil, problemf("A number in it is out of range.", "其中有数字超出范围。")
+		return nil, text.New("A number in it is out of range.", "其中有数字超出范围。")
 	}
 
 	// encoding/json would let the last of two equal keys win without a word.
 	var repeated error
-	for name := range gjson.ParseBytes(text).Keys() {
+	for name := range gjson.ParseBytes(plain).Keys() {
 		key, _ := findSetting(name.Str)
 		if strings.EqualFold(key, versionKey) {
 			key = versionKey
 		}
 		if earlier, twice := stored[key]; twice && (key == name.Str || !reflect.DeepEqual(earlier, decoded[name.Str])) {
-			repeated = problemf("The key %q appears twice; keep one.", "键 %q 出现了两次，请只保留一个。", shorten(key, 40))
+			repeated = text.New("The key %q appears twice; keep one.", "键 %q 出现了两次，请只保留一个。", shorten(key, 40))
 		}
 		stored[key] = decoded[name.Str]
 	}
@@ -87,34 +89,34 @@ func checkVersion(version any) error {
 	case number > formatVersion:
 		return errNewerFormat
 	case number < 1:
-		return problemf(`version: Use %d, or leave it out.`, `version：请填 %d，或删去这个键。`, formatVersion)
+		return text.New(`version: Use %d, or leave it out.`, `version：请填 %d，或删去这个键。`, formatVersion)
 	}
 	return nil
 }
 
-func syntaxProblem(text []byte, err *json.SyntaxError) error {
+func syntaxProblem(plain []byte, err *json.SyntaxError) error {
 	offset := max(0, int(err.Offset)-1)
-	before := text[:offset]
+	before := plain[:offset]
 	line := 1 + bytes.Count(before, []byte("\n"))
 	column := 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
-	found, _ := utf8.DecodeRune(text[offset:])
+	found, _ := utf8.DecodeRune(plain[offset:])
 
-	cause := textf("unexpected %q", "不应出现 %q", found)
+	cause := text.New("unexpected %q", "不应出现 %q", found)
 	switch {
 	case strings.Contains(err.Error(), "unexpected end"):
-		cause = Text{"it ends too early", "内容不完整"}
+		cause = text.New("it ends too early", "内容不完整")
 	case strings.Contains(err.Error(), "max depth"):
-		cause = Text{"it is nested too deeply", "嵌套过深"}
+		cause = text.New("it is nested too deeply", "嵌套过深")
 	case strings.Contains(err.Error(), "escape"):
-		cause = Text{`write a backslash as \\`, `反斜杠须写成 \\`}
+		cause = text.Text{`write a backslash as \\`, `反斜杠须写成 \\`}
 	case found == '/' || found == '#':
-		cause = Text{"JSON allows no comments", "JSON 不允许注释"}
+		cause = text.New("JSON allows no comments", "JSON 不允许注释")
 	case (found == '}' || found == ']') && bytes.HasSuffix(bytes.TrimSpace(before), []byte(",")):
-		cause = Text{"remove the comma after the last entry", "请删去最后一项后面的逗号"}
+		cause = text.New("remove the comma after the last entry", "请删去最后一项后面的逗号")
 	case strings.ContainsRune("'“”‘’，：", found):
-		cause = textf("use plain double quotes, commas and colons, not %q", "请使用半角的双引号、逗号和冒号，而不是 %q", found)
+		cause = text.New("use plain double quotes, commas and colons, not %q", "请使用半角的双引号、逗号和冒号，而不是 %q", found)
 	}
-	return problemf("It is not valid JSON at line %d, column %d: %s.", "第 %d 行第 %d 列不是有效的 JSON：%s。", line, column, cause)
+	return text.New("It is not valid JSON at line %d, column %d: %s.", "第 %d 行第 %d 列不是有效的 JSON：%s。", line, column, cause)
 }
 
 // unknownKeys names the keys that no setting has, most often typing mistakes.
@@ -138,7 +140,7 @@ func writeSettings(path string, stored values) error {
 	file[versionKey] = formatVersion
 	content := encode(file)
 	if len(content) > maxSettingsBytes {
-		return problemf("It would be larger than the limit of %d MiB.", "它将超过 %d MiB 的大小上限。", maxSettingsBytes>>20)
+		return text.New("It would be larger than the limit of %d MiB.", "它将超过 %d MiB 的大小上限。", maxSettingsBytes>>20)
 	}
 	return replaceFile(path, content)
 }

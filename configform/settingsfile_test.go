@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"dsh-repeat-guard/hooks"
+
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
@@ -18,8 +20,8 @@ func encoded(t *testing.T, as encoding.Encoding) string {
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	want := Defaults()
-	want.Phrases, want.Threshold, want.InlineRepeat, want.Mode = []string{"好。", "Go."}, 2, true, ModeObserve
+	want := hooks.Defaults()
+	want.Phrases, want.Threshold, want.InlineRepeat, want.Mode = []string{"好。", "Go."}, 2, true, hooks.ModeObserve
 	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(cleanFile) }
 	for name, content := range map[string]string{
 		"clean":                 cleanFile,
@@ -45,7 +47,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestEmptyFileMeansDefaults(t *testing.T) {
 	for _, content := range []string{"", " \r\n", "\uFEFF", "{}"} {
 		e := startWith(t, content)
-		equal(t, *e.store.Current(), Defaults())
+		equal(t, *e.store.Current(), hooks.Defaults())
 		equal(t, e.warned(), nil)
 	}
 }
@@ -71,7 +73,7 @@ func TestBrokenFileIsNamedWithItsCauseAndLeftAlone(t *testing.T) {
 	} {
 		t.Run(cause, func(t *testing.T) {
 			e := startWith(t, content)
-			equal(t, *e.store.Current(), Defaults())
+			equal(t, *e.store.Current(), hooks.Defaults())
 			contains(t, e.ask("save", `{"values": {"threshold": 3}}`).Get("problem.en").Str, cause)
 			contains(t, e.ask("removePhrase", `{"phrase": "好。"}`).Get("problem.en").Str, cause)
 			equal(t, read(t, e.store.path), content)

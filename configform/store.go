@@ -10,6 +10,9 @@ import (
 	"sync"
 	"time"
 
+	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/text"
+
 	"github.com/rogpeppe/go-internal/robustio"
 )
 
@@ -22,9 +25,9 @@ const (
 // Store serves the settings file and follows edits to it. It is safe for concurrent use.
 type Store struct {
 	home, path  string
-	warn        func(Text)
+	warn        func(text.Text)
 	forcedMode  string
-	modeWarning []Text
+	modeWarning []text.Text
 
 	mu       sync.Mutex
 	settled  fs.FileInfo // the file as last read, once any further edit must change its size or time
@@ -32,7 +35,7 @@ type Store struct {
 	parseErr error // of content
 	broken   error // why the file cannot be used now
 	lastGood values
-	current  *Settings
+	current  *hooks.Settings
 }
 
 // OpenStore never fails: each distinct problem goes to warn once, and the last good or the default values serve.
@@ -55,17 +58,17 @@ func (s *Store) forceMode(mode string) {
 	}
 	forced := values{"mode": mode}
 	if fault, bad := forced.validate()["mode"]; bad {
-		s.modeWarning = []Text{textf("%s=%q is ignored. %s", "已忽略 %s=%q。%s", modeVariable, shorten(mode, 40), fault)}
+		s.modeWarning = []text.Text{text.New("%s=%q is ignored. %s", "已忽略 %s=%q。%s", modeVariable, shorten(mode, 40), fault)}
 		s.warn(s.modeWarning[0])
 		return
 	}
 	s.forcedMode = forced["mode"].(string)
-	s.modeWarning = []Text{textf("%s=%s overrides the Mode setting for this run.",
+	s.modeWarning = []text.Text{text.New("%s=%s overrides the Mode setting for this run.",
 		"本次运行中，环境变量 %s=%s 优先于“模式”设置。", modeVariable, s.forcedMode)}
 }
 
 // Current returns the settings in force, as the same pointer until they change. Callers must not modify them.
-func (s *Store) Current() *Settings {
+func (s *Store) Current() *hooks.Settings {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.refresh()
@@ -73,7 +76,7 @@ func (s *Store) Current() *Settings {
 }
 
 // Warnings returns what a user should know about the settings and about the given dsh profile, or every profile for "".
-func (s *Store) Warnings(profile string) []Text {
+func (s *Store) Warnings(profile string) []text.Text {
 	s.mu.Lock()
 	s.refresh()
 	warnings := s.fileWarnings()
@@ -138,19 +141,19 @@ func (s *Store) publish() {
 	}
 }
 
-func (s *Store) fileWarnings() []Text {
+func (s *Store) fileWarnings() []text.Text {
 	if s.broken != nil {
-		serving := Text{"last good", "上一次有效的"}
+		serving := text.New("last good", "上一次有效的")
 		if len(s.lastGood) == 0 {
-			serving = Text{"default", "默认"}
+			serving = text.New("default", "默认")
 		}
-		return []Text{textf("Cannot use %s. %s The %s settings apply meanwhile.", "无法使用 %s。%s目前使用%s设置。", s.path, s.broken, serving)}
+		return []text.Text{text.New("Cannot use %s. %s The %s settings apply meanwhile.", "无法使用 %s。%s目前使用%s设置。", s.path, s.broken, serving)}
 	}
 	if unknown := s.lastGood.unknownKeys(); len(unknown) > 0 {
-		return []Text{textf("%s has keys that are not settings and are ignored: %q.", "%s 中有无法识别的键，已忽略：%q。",
+		return []text.Text{text.New("%s has keys that are not settings and are ignored: %q.", "%s 中有无法识别的键，已忽略：%q。",
 			s.path, shorten(strings.Join(unknown, ", "), 200))}
 	}
-	return []Text{}
+	return []text.Text{}
 }
 
 // update lets change edit what the file holds at this moment, and writes the result if change returns true.
@@ -183,7 +186,7 @@ func (s *Store) update(replaceBroken bool, change func(stored values) bool) erro
 		return writeSettings(s.path, stored)
 	})
 	if err != nil {
-		return problemf("Cannot save %s. %s", "无法保存 %s。%s", s.path, err)
+		return text.New("Cannot save %s. %s", "无法保存 %s。%s", s.path, err)
 	}
 	return nil
 }

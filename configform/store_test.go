@@ -6,13 +6,16 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/text"
 )
 
 func TestAnUnusedHomeStaysUntouched(t *testing.T) {
 	e := start(t, newHome(t))
-	equal(t, *e.store.Current(), Defaults())
+	equal(t, *e.store.Current(), hooks.Defaults())
 	equal(t, e.count(), 0)
-	equal(t, e.store.Warnings("web"), []Text{})
+	equal(t, e.store.Warnings("web"), []text.Text{})
 	e.ledger.Close()
 	if _, err := os.Stat(e.home); !os.IsNotExist(err) {
 		t.Fatalf("the home was created: %v", err)
@@ -55,12 +58,12 @@ func TestLastGoodValuesServeUntilTheFileIsMended(t *testing.T) {
 	e.wantOneWarning("last good")
 	write(t, e.store.path, `{"threshold": 3}`)
 	equal(t, e.store.Current().Threshold, 3)
-	equal(t, e.store.Warnings(""), []Text{})
+	equal(t, e.store.Warnings(""), []text.Text{})
 }
 
 func TestUnknownKeysAreReportedAndKept(t *testing.T) {
 	e := startWith(t, `{"treshold": 3, "mode": "off"}`)
-	equal(t, e.store.Current().Mode, ModeOff)
+	equal(t, e.store.Current().Mode, hooks.ModeOff)
 	e.ask("save", `{"values": {"maxSteps": 5}}`)
 	equalJSON(t, read(t, e.store.path), `{"version": 1, "treshold": 3, "mode": "off", "maxSteps": 5}`)
 	e.wantOneWarning("treshold")
@@ -72,14 +75,14 @@ func TestModeVariable(t *testing.T) {
 
 	t.Setenv(modeVariable, "Observe ") // cmd.exe keeps the space in `set X=observe && dsh`
 	e := start(t, home)
-	equal(t, e.store.Current().Mode, ModeObserve)
+	equal(t, e.store.Current().Mode, hooks.ModeObserve)
 	contains(t, e.store.Warnings("")[0].En, "REPEAT_GUARD_MODE=observe overrides")
 	e.ask("save", `{"values": {"threshold": 2}}`)
 	equalJSON(t, read(t, e.store.path), `{"version": 1, "mode": "off", "threshold": 2}`)
 
 	t.Setenv(modeVariable, "loud")
 	e = start(t, home)
-	equal(t, e.store.Current().Mode, ModeOff)
+	equal(t, e.store.Current().Mode, hooks.ModeOff)
 	e.wantOneWarning(`"loud" is ignored`, "guard, observe, off")
 }
 
@@ -103,7 +106,7 @@ func TestForCommandLaysOverridesOverTheFile(t *testing.T) {
 		"Threshold=3", "phrases=", "inlineRepeat=TRUE", "sensitivity=eager", "resumePrompt=a=b", "foldSummary=42", "exemptTools=mcp_*",
 	}, nil)
 	check(t, err)
-	want := Defaults()
+	want := hooks.Defaults()
 	want.Threshold, want.MaxResumes, want.Phrases, want.InlineRepeat = 3, 9, []string{}, true
 	want.Sensitivity, want.ResumePrompt, want.FoldSummary, want.ExemptTools = "eager", "a=b", "42", []string{"mcp_*"}
 	equal(t, *got, want)

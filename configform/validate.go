@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 
+	"dsh-repeat-guard/hooks/text"
+
 	"github.com/invopop/jsonschema"
 	validator "github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
@@ -31,7 +33,7 @@ var compiledSchema = sync.OnceValue(func() *validator.Schema {
 })
 
 // faults says, by key, what is wrong with a value.
-type faults map[string]Text
+type faults map[string]text.Text
 
 // asError names every fault in one line, or returns nil.
 func (f faults) asError() error {
@@ -42,7 +44,7 @@ func (f faults) asError() error {
 	for _, key := range slices.Sorted(maps.Keys(f)) {
 		en, zh = append(en, key+": "+f[key].En), append(zh, key+"："+f[key].Zh)
 	}
-	return problem{Text{strings.Join(en, " "), strings.Join(zh, "")}}
+	return text.Text{strings.Join(en, " "), strings.Join(zh, "")}
 }
 
 // validate tidies v in place, as people type more loosely than a schema allows, and then checks it against the schema.
@@ -76,21 +78,21 @@ func (f faults) collect(err *validator.ValidationError, v values) {
 	field := settingsSchema().Properties.Value(key)
 	if list, ok := v[key].([]any); ok && len(err.InstanceLocation) > 1 {
 		index, _ := strconv.Atoi(err.InstanceLocation[1])
-		f[key] = textf("%q: %s", "%q：%s", shorten(fmt.Sprint(list[index]), 20), requirement(field.Items, err.ErrorKind))
+		f[key] = text.New("%q: %s", "%q：%s", shorten(fmt.Sprint(list[index]), 20), requirement(field.Items, err.ErrorKind))
 	} else {
 		f[key] = requirement(field, err.ErrorKind)
 	}
 }
 
 // requirement says what the field takes, which helps more than the name of the keyword that failed.
-func requirement(field *jsonschema.Schema, failed validator.ErrorKind) Text {
+func requirement(field *jsonschema.Schema, failed validator.ErrorKind) text.Text {
 	switch failed := failed.(type) {
 	case *kind.MaxLength:
-		return textf("Use at most %d characters; this has %d.", "最多 %d 个字符，现有 %d 个。", failed.Want, failed.Got)
+		return text.New("Use at most %d characters; this has %d.", "最多 %d 个字符，现有 %d 个。", failed.Want, failed.Got)
 	case *kind.MaxItems:
-		return textf("Use at most %d entries; this has %d.", "最多 %d 项，现有 %d 项。", failed.Want, failed.Got)
+		return text.New("Use at most %d entries; this has %d.", "最多 %d 项，现有 %d 项。", failed.Want, failed.Got)
 	case *kind.Pattern:
-		return Text{"Keep each entry to one line.", "每一项只能占一行。"}
+		return text.New("Keep each entry to one line.", "每一项只能占一行。")
 	}
 	switch {
 	case field.Enum != nil:
@@ -98,15 +100,15 @@ func requirement(field *jsonschema.Schema, failed validator.ErrorKind) Text {
 		for i, choice := range field.Enum {
 			choices[i] = fmt.Sprint(choice)
 		}
-		return textf("Use one of: %s.", "只能是以下之一：%s。", strings.Join(choices, ", "))
+		return text.New("Use one of: %s.", "只能是以下之一：%s。", strings.Join(choices, ", "))
 	case field.Type == "integer":
-		return textf("Use a whole number from %s to %s.", "请填写 %s 到 %s 之间的整数。", grouped(field.Minimum), grouped(field.Maximum))
+		return text.New("Use a whole number from %s to %s.", "请填写 %s 到 %s 之间的整数。", grouped(field.Minimum), grouped(field.Maximum))
 	case field.Type == "boolean":
-		return Text{"Use true or false.", "只能是 true 或 false。"}
+		return text.New("Use true or false.", "只能是 true 或 false。")
 	case field.Type == "array":
-		return Text{`Use a list, such as ["one", "two"].`, `须为列表，例如 ["甲", "乙"]。`}
+		return text.Text{`Use a list, such as ["one", "two"].`, `须为列表，例如 ["甲", "乙"]。`}
 	}
-	return Text{"Use text, in double quotes.", "须为带双引号的文本。"}
+	return text.New("Use text, in double quotes.", "须为带双引号的文本。")
 }
 
 // grouped writes a bound with thousands separators.

@@ -1,8 +1,8 @@
 package hooks
 
 import (
-	"dsh-repeat-guard/configform"
 	"dsh-repeat-guard/hooks/reasoning"
+	"dsh-repeat-guard/hooks/rule"
 )
 
 // A model writes one block at a time, or two interleaved; older ones are no longer judged.
@@ -41,7 +41,7 @@ type block struct {
 	// detector is nil once it has given its verdict.
 	detector *reasoning.Detector
 	// record is set from a proposal until its confirmation. Where there is a plan, it is the plan's own.
-	record *configform.Record
+	record *Record
 	plan   *Plan
 }
 
@@ -112,15 +112,15 @@ func (st *stream) blockFor(part Part) *block {
 func (g *Guard) propose(st *stream, b *block, verdict reasoning.Verdict, inAnswer bool) bool {
 	s := st.session
 	settings, mode := g.modeOf(s)
-	if mode == configform.ModeOff {
+	if mode == ModeOff {
 		return false
 	}
 	s.chinese = st.script.chinese()
-	b.record = &configform.Record{Kind: configform.KindCut, Rule: verdict.Rule, Reason: explained(verdict)}
+	b.record = &Record{Kind: rule.Cut, Rule: verdict.Rule, Reason: explained(verdict)}
 	if verdict.Rule == "phrase" {
 		b.record.Phrase = verdict.Repeated
 	}
-	if mode == configform.ModeObserve {
+	if mode == ModeObserve {
 		return true
 	}
 	var notice Notice

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 
-	"dsh-repeat-guard/configform"
 	"dsh-repeat-guard/hooks/reasoning"
 )
 
@@ -32,27 +31,21 @@ type Bridge interface {
 	Remember(session string, memo Memo)
 }
 
-// Recorder is the part of configform.Ledger that the guard writes to.
-type Recorder interface {
-	Add(configform.Record) string
-	Settle(id, outcome string)
-}
-
 // Guard holds every live session. It is not safe for concurrent use: order is what it judges.
 type Guard struct {
-	settings func() *configform.Settings
+	settings func() *Settings
 	recorder Recorder
 	bridge   Bridge
 
 	sessions map[string]*session
 	streams  map[int64]*stream
 
-	compiledFrom *configform.Settings
+	compiledFrom *Settings
 	compiled     *reasoning.Rules
 }
 
 // New returns a guard that asks settings for the current values before each decision.
-func New(settings func() *configform.Settings, recorder Recorder, bridge Bridge) *Guard {
+func New(settings func() *Settings, recorder Recorder, bridge Bridge) *Guard {
 	return &Guard{
 		settings: settings, recorder: recorder, bridge: bridge,
 		sessions: map[string]*session{}, streams: map[int64]*stream{},
@@ -90,15 +83,15 @@ func (g *Guard) session(id string) (*session, error) {
 }
 
 // modeOf returns the current settings, and the mode that they give this session.
-func (g *Guard) modeOf(s *session) (*configform.Settings, string) {
+func (g *Guard) modeOf(s *session) (*Settings, string) {
 	settings := g.settings()
 	if s.Off {
-		return settings, configform.ModeOff
+		return settings, ModeOff
 	}
 	return settings, settings.Mode
 }
 
-func (g *Guard) rules(settings *configform.Settings) *reasoning.Rules {
+func (g *Guard) rules(settings *Settings) *reasoning.Rules {
 	if settings != g.compiledFrom {
 		g.compiledFrom, g.compiled = settings, reasoning.Compile(settings.ReasoningConfig())
 	}

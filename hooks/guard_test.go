@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-
-	"dsh-repeat-guard/configform"
 )
 
 const thought = "The parser is at fault, so the next step is to print the marker and read what it says.\n"
@@ -22,20 +20,20 @@ var (
 type rig struct {
 	*testing.T
 	guard    *Guard
-	settings configform.Settings
+	settings Settings
 	request  Open
-	records  []configform.Record
+	records  []Record
 	memo     Memo
 }
 
 func newRig(t *testing.T) *rig {
-	r := &rig{T: t, settings: configform.Defaults(), request: Open{Session: "s"}}
+	r := &rig{T: t, settings: Defaults(), request: Open{Session: "s"}}
 	r.restart()
 	return r
 }
 
 func (r *rig) restart() {
-	r.guard = New(func() *configform.Settings { return &r.settings }, r, r)
+	r.guard = New(func() *Settings { return &r.settings }, r, r)
 	if r.memo != (Memo{}) {
 		r.guard.Restore(map[string]Memo{"s": r.memo})
 	}
@@ -44,12 +42,12 @@ func (r *rig) restart() {
 func (r *rig) Log(string)                   {}
 func (r *rig) Remember(_ string, memo Memo) { r.memo = memo }
 
-func (r *rig) Add(record configform.Record) string {
+func (r *rig) Add(record Record) string {
 	r.records = append(r.records, record)
 	return strconv.Itoa(len(r.records) - 1)
 }
 
-func (r *rig) Settle(id, outcome string) {
+func (r *rig) Settle(id string, outcome Outcome) {
 	index, _ := strconv.Atoi(id)
 	r.records[index].Outcome = outcome
 }
@@ -141,7 +139,7 @@ func TestARestartRefillsNoBudget(t *testing.T) {
 		r.expect(song, want)
 		r.restart()
 	}
-	if r.records[0].Outcome != configform.OutcomeLoopedAgain {
+	if r.records[0].Outcome != OutcomeLoopedAgain {
 		t.Errorf("the first cut's outcome is %q", r.records[0].Outcome)
 	}
 }

@@ -3,28 +3,28 @@ package hooks
 import (
 	"fmt"
 
-	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/hooks/text"
 )
 
 // text is one sentence in both languages.
-type text configform.Text
+type wording text.Text
 
-func (t text) in(chinese bool) string {
+func (t wording) in(chinese bool) string {
 	if chinese {
 		return t.Zh
 	}
 	return t.En
 }
 
-func (t text) with(values ...any) text {
-	return text{En: fmt.Sprintf(t.En, values...), Zh: fmt.Sprintf(t.Zh, values...)}
+func (t wording) with(values ...any) wording {
+	return wording{En: fmt.Sprintf(t.En, values...), Zh: fmt.Sprintf(t.Zh, values...)}
 }
 
 func explained(finding interface {
 	Explain() (english, chinese string)
-}) configform.Text {
+}) text.Text {
 	english, chinese := finding.Explain()
-	return configform.Text{En: english, Zh: chinese}
+	return text.Text{En: english, Zh: chinese}
 }
 
 // scriptCount tells which language a stream is written in.

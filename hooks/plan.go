@@ -1,7 +1,8 @@
 package hooks
 
 import (
-	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/hooks/rule"
+	"dsh-repeat-guard/hooks/text"
 )
 
 // Plan is what follows a stopped step. It travels with the proposal, so that a turn is
@@ -16,7 +17,7 @@ type Plan struct {
 	// Memo is the session's memo once the plan is applied.
 	Memo Memo `json:"memo"`
 
-	record configform.Record
+	record Record
 }
 
 // Notice is a message to the model, shown to the user as a folded row.
@@ -35,7 +36,7 @@ type Resume struct {
 }
 
 // resumeOrEnd spends one strike on notice, or gives up if there is none left.
-func (s *session) resumeOrEnd(settings *configform.Settings, r configform.Record, notice Notice, cause text) *Plan {
+func (s *session) resumeOrEnd(settings *Settings, r Record, notice Notice, cause wording) *Plan {
 	compact := false
 	if s.Strikes >= settings.MaxResumes {
 		if compact = s.mayCompact(settings); !compact {
@@ -59,11 +60,11 @@ func (s *session) resumeOrEnd(settings *configform.Settings, r configform.Record
 
 // mayCompact reports whether a compaction should come before giving up. With no goal
 // someone is there to ask, and it is for them to decide what the session may forget.
-func (s *session) mayCompact(settings *configform.Settings) bool {
+func (s *session) mayCompact(settings *Settings) bool {
 	return settings.CompactBeforeGivingUp && s.request.GoalActive && s.request.CanCompact && !s.Compacted
 }
 
-func (s *session) end(r configform.Record, cause, advice text) *Plan {
+func (s *session) end(r Record, cause, advice wording) *Plan {
 	r.Summary = gaveUpSummary.in(s.chinese)
 	return &Plan{
 		Ending: ending(s.chinese, cause, advice, s.request.GoalActive),
@@ -78,17 +79,17 @@ func (g *Guard) confirm(s *session, plan *Plan) {
 	s.Strikes, s.Compacted, s.PastOutputLimit = plan.Memo.Strikes, plan.Memo.Compacted, plan.Memo.PastOutputLimit
 	// The bridge now holds plan.Memo, so it must hear of any later change, even one back to the old value.
 	s.remembered = plan.Memo
-	outcome := configform.OutcomePending
+	outcome := OutcomePending
 	if plan.Ending != "" {
-		outcome, s.gaveUp = configform.OutcomeGaveUp, true
+		outcome, s.gaveUp = OutcomeGaveUp, true
 	}
 	g.record(s, plan.record, outcome)
 }
 
 // limitPlan returns the ending that replaces the next request, if the turn must not go on.
-func (s *session) limitPlan(settings *configform.Settings) *Plan {
-	limit := func(rule string, cause, advice text) *Plan {
-		return s.end(configform.Record{Kind: configform.KindLimit, Rule: rule, Reason: configform.Text(cause)}, cause, advice)
+func (s *session) limitPlan(settings *Settings) *Plan {
+	limit := func(id string, cause, advice wording) *Plan {
+		return s.end(Record{Kind: rule.Limit, Rule: id, Reason: text.Text(cause)}, cause, advice)
 	}
 	switch {
 	case s.refusedSteps >= refusalsBeforeGivingUp:
@@ -102,15 +103,15 @@ func (s *session) limitPlan(settings *configform.Settings) *Plan {
 }
 
 // continuationPlan returns what follows a step that ended with reasoning only, if anything does.
-func (s *session) continuationPlan(settings *configform.Settings, atOutputLimit bool) *Plan {
+func (s *session) continuationPlan(settings *Settings, atOutputLimit bool) *Plan {
 	if !settings.ContinueUnfinished || atOutputLimit && s.PastOutputLimit {
 		return nil
 	}
-	rule, reason, prompt := "unfinished", unfinishedReason, unfinishedPrompt
+	id, reason, prompt := "unfinished", unfinishedReason, unfinishedPrompt
 	if atOutputLimit {
-		rule, reason, prompt = "output-limit", outputLimitReason, outputLimitPrompt
+		id, reason, prompt = "output-limit", outputLimitReason, outputLimitPrompt
 	}
-	r := configform.Record{Kind: configform.KindContinuation, Rule: rule, Reason: configform.Text(reason)}
+	r := Record{Kind: rule.Continuation, Rule: id, Reason: text.Text(reason)}
 	notice := Notice{Text: marker + " " + prompt.in(s.chinese), Summary: continuedSummary.in(s.chinese)}
 	plan := s.resumeOrEnd(settings, r, notice, keptStopping.with(s.Strikes))
 	plan.Memo.PastOutputLimit = s.PastOutputLimit || atOutputLimit

@@ -3,7 +3,6 @@ package hooks
 import (
 	"fmt"
 
-	"dsh-repeat-guard/configform"
 	"dsh-repeat-guard/hooks/toolcalls"
 )
 
@@ -64,7 +63,7 @@ func (g *Guard) Reach(b Boundary) error {
 	if s == nil {
 		return nil
 	}
-	g.settle(s, configform.OutcomeInterrupted)
+	g.settle(s, OutcomeInterrupted)
 	// A goal opens its next turn unasked, so strikes carry over until someone has been told.
 	if turnEnded && !s.gaveUp {
 		s.PastOutputLimit = false
@@ -108,11 +107,11 @@ func (g *Guard) Switch(to Switch) error {
 
 // progress refills the budget.
 func (g *Guard) progress(s *session) {
-	g.settle(s, configform.OutcomeRecovered)
+	g.settle(s, OutcomeRecovered)
 	s.Strikes, s.Compacted, s.refusedSteps = 0, false, 0
 }
 
-func (g *Guard) settle(s *session, outcome string) {
+func (g *Guard) settle(s *session, outcome Outcome) {
 	if s.Unsettled != "" {
 		g.recorder.Settle(s.Unsettled, outcome)
 		s.Unsettled = ""
@@ -120,17 +119,17 @@ func (g *Guard) settle(s *session, outcome string) {
 }
 
 // record adds an interception to the history. It also tells how the one before it went.
-func (g *Guard) record(s *session, r configform.Record, outcome string) {
-	g.settle(s, configform.OutcomeLoopedAgain)
+func (g *Guard) record(s *session, r Record, outcome Outcome) {
+	g.settle(s, OutcomeLoopedAgain)
 	r.Session, r.Model, r.Outcome = s.id, s.request.Model, outcome
 	id := g.recorder.Add(r)
-	if outcome == configform.OutcomePending {
+	if outcome == OutcomePending {
 		s.Unsettled = id
 	}
 }
 
 // observe records what guard mode would have acted on.
-func (g *Guard) observe(s *session, r configform.Record) {
-	g.record(s, r, configform.OutcomeObserved)
+func (g *Guard) observe(s *session, r Record) {
+	g.record(s, r, OutcomeObserved)
 	g.bridge.Log(logLine(s.id, r, "observed only"))
 }

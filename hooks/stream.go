@@ -3,7 +3,6 @@ package hooks
 import (
 	"fmt"
 
-	"dsh-repeat-guard/configform"
 	"dsh-repeat-guard/hooks/reasoning"
 )
 
@@ -63,7 +62,7 @@ func (g *Guard) Open(o Open) (Opened, error) {
 	}
 	s.request = o
 	settings, mode := g.modeOf(s)
-	if mode == configform.ModeOff {
+	if mode == ModeOff {
 		return Opened{}, nil
 	}
 	st := &stream{
@@ -74,7 +73,7 @@ func (g *Guard) Open(o Open) (Opened, error) {
 		sustainedOnly: s.Strikes >= min(strikesForFiller, settings.MaxResumes) || o.DropsReasoning || o.Rejoined,
 	}
 	g.streams[o.Stream] = st
-	if plan := s.limitPlan(settings); mode == configform.ModeGuard {
+	if plan := s.limitPlan(settings); mode == ModeGuard {
 		st.plan = plan
 	} else if plan != nil && !s.observedLimit {
 		s.observedLimit = true
@@ -100,9 +99,9 @@ func (g *Guard) Stall(stalled Stalled) *Plan {
 	settings, mode := g.modeOf(s)
 	plan := s.continuationPlan(settings, stalled.AtOutputLimit)
 	switch {
-	case plan == nil || mode == configform.ModeOff:
+	case plan == nil || mode == ModeOff:
 		return nil
-	case mode == configform.ModeObserve:
+	case mode == ModeObserve:
 		g.observe(s, plan.record)
 		return nil
 	}

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/hooks/rule"
+
 	"dsh-repeat-guard/hooks/toolcalls"
 )
 
@@ -63,7 +64,7 @@ func (g *Guard) BeforeCall(c Call) (Gate, error) {
 		return Gate{}, err
 	}
 	settings, mode := g.modeOf(s)
-	if mode == configform.ModeOff {
+	if mode == ModeOff {
 		return Gate{}, nil
 	}
 	finding := s.calls.Refusal(settings.ToolConfig(), c.Name, c.Arguments, time.UnixMilli(c.Started))
@@ -72,11 +73,11 @@ func (g *Guard) BeforeCall(c Call) (Gate, error) {
 	}
 	firstInTurn := s.refusal == nil
 	s.refusal = finding
-	if mode == configform.ModeGuard {
+	if mode == ModeGuard {
 		return Gate{Refusal: finding.RefusalReason()}, nil
 	}
 	if firstInTurn {
-		g.observe(s, s.toolRecord(configform.KindRefusal, finding))
+		g.observe(s, s.toolRecord(rule.Refusal, finding))
 	}
 	return Gate{}, nil
 }
@@ -89,7 +90,7 @@ func (g *Guard) AfterCall(r Result) (Advice, error) {
 	}
 	defer g.remember(s)
 	settings, mode := g.modeOf(s)
-	if mode == configform.ModeOff {
+	if mode == ModeOff {
 		return Advice{}, nil
 	}
 	if r.Refused {
@@ -115,25 +116,25 @@ func (g *Guard) AfterCall(r Result) (Advice, error) {
 	}
 	s.notes++
 	s.healthySinceNote = 0
-	record := s.toolRecord(configform.KindNote, finding)
-	if mode == configform.ModeObserve {
+	record := s.toolRecord(rule.Note, finding)
+	if mode == ModeObserve {
 		g.observe(s, record)
 		return Advice{}, nil
 	}
-	g.record(s, record, configform.OutcomePending)
+	g.record(s, record, OutcomePending)
 	g.bridge.Log(logLine(s.id, record, "reminding the model"))
 	return Advice{Note: &Notice{Text: finding.Note(), Summary: record.Summary}}, nil
 }
 
-func (g *Guard) confirmRefusal(s *session, settings *configform.Settings) Advice {
+func (g *Guard) confirmRefusal(s *session, settings *Settings) Advice {
 	// Calls of one step count once: the model has not read the first refusal yet.
 	if s.refusal == nil || s.refusedSteps > 0 && s.lastRefusedStep == s.request.Step {
 		return Advice{}
 	}
 	s.refusedSteps++
 	s.lastRefusedStep = s.request.Step
-	record := s.toolRecord(configform.KindRefusal, s.refusal)
-	g.record(s, record, configform.OutcomePending)
+	record := s.toolRecord(rule.Refusal, s.refusal)
+	g.record(s, record, OutcomePending)
 	g.bridge.Log(logLine(s.id, record, "refusing the call"))
 	if s.refusedSteps < refusalsBeforeGivingUp || !s.mayCompact(settings) {
 		return Advice{}
@@ -143,8 +144,8 @@ func (g *Guard) confirmRefusal(s *session, settings *configform.Settings) Advice
 	return Advice{Compact: true}
 }
 
-func (s *session) toolRecord(kind string, finding *toolcalls.Finding) configform.Record {
-	return configform.Record{
+func (s *session) toolRecord(kind rule.Action, finding *toolcalls.Finding) Record {
+	return Record{
 		Kind: kind, Rule: finding.Rule, Reason: explained(finding),
 		Summary: noteSummary.with(finding.Tool).in(s.chinese),
 	}

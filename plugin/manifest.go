@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/hooks/text"
 
 	"github.com/Masterminds/semver/v3"
 )
@@ -41,11 +41,11 @@ func (m Manifest) checkProtocol(bridge string) error {
 }
 
 // dshWarnings is empty for a version in range, and for a host that gave none.
-func (m Manifest) dshWarnings(dsh string) []configform.Text {
+func (m Manifest) dshWarnings(dsh string) []text.Text {
 	if version, err := semver.NewVersion(dsh); dsh == "" || err == nil && m.Dsh.Check(version) {
 		return nil
 	}
-	return []configform.Text{{
+	return []text.Text{{
 		En: fmt.Sprintf("dsh %.64s is outside the supported range (%s). The guard runs all the same.", dsh, m.Dsh),
 		Zh: fmt.Sprintf("dsh %.64s 不在支持范围（%s）内，插件仍会照常运行。", dsh, m.Dsh),
 	}}

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"dsh-repeat-guard/hooks/text"
+
 	"dsh-repeat-guard/configform"
 	"dsh-repeat-guard/hooks"
 
@@ -30,10 +32,10 @@ type statusQuery struct {
 }
 
 type status struct {
-	State         string            `json:"state"`
-	EngineVersion string            `json:"engineVersion"`
-	SessionOff    bool              `json:"sessionOff"`
-	Warnings      []configform.Text `json:"warnings"`
+	State         string      `json:"state"`
+	EngineVersion string      `json:"engineVersion"`
+	SessionOff    bool        `json:"sessionOff"`
+	Warnings      []text.Text `json:"warnings"`
 }
 
 type batch struct {
@@ -116,8 +118,8 @@ func (s *server) initialize(h host) (*registration, error) {
 }
 
 func (s *server) status(query statusQuery) (status, error) {
-	states := map[string]string{configform.ModeGuard: "guarding", configform.ModeObserve: "observing", configform.ModeOff: "off"}
-	warnings := append([]configform.Text{}, s.manifest.dshWarnings(s.host.DshVersion)...)
+	states := map[string]string{hooks.ModeGuard: "guarding", hooks.ModeObserve: "observing", hooks.ModeOff: "off"}
+	warnings := append([]text.Text{}, s.manifest.dshWarnings(s.host.DshVersion)...)
 	return status{
 		State:         states[s.store.Current().Mode],
 		EngineVersion: s.manifest.Version.String(),

@@ -14,9 +14,10 @@ import (
 	"sync"
 	"time"
 
+	"dsh-repeat-guard/hooks/text"
+
 	"dsh-repeat-guard/configform"
 	"dsh-repeat-guard/hooks"
-	"dsh-repeat-guard/hooks/replay/terminal"
 
 	"github.com/sourcegraph/jsonrpc2"
 )
@@ -143,7 +144,7 @@ func rpcError(err error) *jsonrpc2.Error {
 
 // Log implements hooks.Bridge.
 func (s *server) Log(line string) {
-	s.notify("log", map[string]any{"message": terminal.Plain(line)})
+	s.notify("log", map[string]any{"message": text.Plain(line)})
 }
 
 // Remember implements hooks.Bridge.

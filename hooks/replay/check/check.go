@@ -7,7 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/hooks"
+
 	"dsh-repeat-guard/hooks/reasoning"
 	"dsh-repeat-guard/hooks/replay/internal/codepoints"
 	"dsh-repeat-guard/hooks/replay/internal/command"
@@ -106,7 +107,7 @@ func run(o options, judge judge, input io.Reader, stdout io.Writer) error {
 // judge returns the verdict on one whole text, or nil.
 type judge func(text string) *reasoning.Verdict
 
-func newJudge(settings *configform.Settings, o options) judge {
+func newJudge(settings *hooks.Settings, o options) judge {
 	if o.answer && !settings.GuardAnswers {
 		return func(string) *reasoning.Verdict { return nil }
 	}

@@ -9,7 +9,7 @@ import (
 
 	"dsh-repeat-guard/hooks/reasoning"
 	"dsh-repeat-guard/hooks/replay/internal/codepoints"
-	"dsh-repeat-guard/hooks/replay/terminal"
+	"dsh-repeat-guard/hooks/text"
 )
 
 const (
@@ -38,25 +38,25 @@ func checkText(input io.Reader, judge judge, stdout io.Writer) error {
 	return err
 }
 
-func describe(text string, v *reasoning.Verdict) string {
-	total := utf8.RuneCountInString(text)
+func describe(words string, v *reasoning.Verdict) string {
+	total := utf8.RuneCountInString(words)
 	if v == nil {
 		return fmt.Sprintf("No cut in %d characters.\n", total)
 	}
-	read := text[:codepoints.ByteOffset(text, v.At)]
+	read := words[:codepoints.ByteOffset(words, v.At)]
 	keep := codepoints.ByteOffset(read, v.Keep)
 	_, lastSize := utf8.DecodeLastRuneInString(read)
 	reason, _ := v.Explain()
 
 	var out strings.Builder
 	fmt.Fprintf(&out, "Cut by the %s rule on line %d, after %d of %d characters.\n%s\n",
-		v.Rule, lineOf(read, len(read)-lastSize), v.At, total, terminal.Plain(reason))
+		v.Rule, lineOf(read, len(read)-lastSize), v.At, total, text.Plain(reason))
 	fmt.Fprintf(&out, "\nKept: the first %d characters, which end with\n", v.Keep)
 	for _, line := range lastLines(read[:keep]) {
 		fmt.Fprintf(&out, "  | %s\n", line)
 	}
-	if dropped := firstLines(text[keep:]); len(dropped) > 0 {
-		fmt.Fprintf(&out, "\nDropped: the rest, from line %d\n", lineOf(text, keep))
+	if dropped := firstLines(words[keep:]); len(dropped) > 0 {
+		fmt.Fprintf(&out, "\nDropped: the rest, from line %d\n", lineOf(words, keep))
 		for _, line := range dropped {
 			fmt.Fprintf(&out, "  x %s\n", line)
 		}
@@ -64,11 +64,11 @@ func describe(text string, v *reasoning.Verdict) string {
 	return out.String()
 }
 
-func lineOf(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
+func lineOf(words string, offset int) int { return 1 + strings.Count(words[:offset], "\n") }
 
 // firstLines returns the start of the first few lines that are not blank, safe to print.
-func firstLines(text string) (lines []string) {
-	for line := range strings.Lines(text) {
+func firstLines(words string) (lines []string) {
+	for line := range strings.Lines(words) {
 		if line = strings.TrimSpace(line); line == "" {
 			continue
 		}
@@ -78,21 +78,21 @@ func firstLines(text string) (lines []string) {
 		if end := codepoints.ByteOffset(line, excerptWidth); end < len(line) {
 			line = line[:end] + "…"
 		}
-		lines = append(lines, terminal.Plain(line))
+		lines = append(lines, text.Plain(line))
 	}
 	return lines
 }
 
 // lastLines is the same for the end of the last few.
-func lastLines(text string) (lines []string) {
-	for text = strings.TrimSpace(text); text != "" && len(lines) < excerptLines; {
-		start := strings.LastIndexByte(text, '\n') + 1
-		line := strings.TrimSpace(text[start:])
+func lastLines(words string) (lines []string) {
+	for words = strings.TrimSpace(words); words != "" && len(lines) < excerptLines; {
+		start := strings.LastIndexByte(words, '\n') + 1
+		line := strings.TrimSpace(words[start:])
 		if extra := utf8.RuneCountInString(line) - excerptWidth; extra > 0 {
 			line = "…" + line[codepoints.ByteOffset(line, extra):]
 		}
-		lines = append([]string{terminal.Plain(line)}, lines...)
-		text = strings.TrimSpace(text[:start])
+		lines = append([]string{text.Plain(line)}, lines...)
+		words = strings.TrimSpace(words[:start])
 	}
 	return lines
 }

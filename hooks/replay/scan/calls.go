@@ -4,7 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/hooks"
+
 	"dsh-repeat-guard/hooks/replay/internal/dshlog"
 	"dsh-repeat-guard/hooks/replay/internal/report"
 	"dsh-repeat-guard/hooks/toolcalls"
@@ -72,10 +73,10 @@ func (r *replay) result(e *dshlog.Event) {
 		r.spun(call, finding)
 		// The guard may be silent for want of notes, and still have the last word on this spell.
 		if r.guard.awaited != c.latest {
-			r.settle(configform.OutcomeLoopedAgain)
+			r.settle(hooks.OutcomeLoopedAgain)
 		}
 	} else {
-		r.settle(configform.OutcomeRecovered)
+		r.settle(hooks.OutcomeRecovered)
 		if c.healthySince++; c.healthySince >= spellGap {
 			c.latest = nil
 		}
@@ -96,8 +97,8 @@ func (r *replay) spun(call openCall, finding *toolcalls.Finding) {
 	if call.wouldRefuse != nil {
 		f.Action = "refusal"
 	}
-	if f.Outcome == configform.OutcomeRecovered {
-		f.Outcome = configform.OutcomeLoopedAgain
+	if f.Outcome == string(hooks.OutcomeRecovered) {
+		f.Outcome = string(hooks.OutcomeLoopedAgain)
 	}
 
 	// A wasted call costs the request that made it too, once for all the calls of a step.

@@ -3,7 +3,8 @@ package scan
 import (
 	"strings"
 
-	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/hooks"
+
 	"dsh-repeat-guard/hooks/replay/internal/report"
 )
 
@@ -32,7 +33,7 @@ type stop struct {
 func (r *replay) afterReply(reply reply, loop *report.Finding) {
 	if reply.calls {
 		if loop != nil && loop.Confidence != report.Low {
-			r.settle(configform.OutcomeLoopedAgain)
+			r.settle(hooks.OutcomeLoopedAgain)
 		}
 		return // its results will tell
 	}
@@ -49,7 +50,7 @@ func (r *replay) afterReply(reply reply, loop *report.Finding) {
 		}
 		r.gaveUp()
 	case reply.answers:
-		r.settle(configform.OutcomeRecovered)
+		r.settle(hooks.OutcomeRecovered)
 	}
 }
 
@@ -107,7 +108,7 @@ func (r *replay) unfinished() *report.Finding {
 // stoppedForGood: the turn ended by itself after the latest reply.
 func (r *replay) stoppedForGood() {
 	if s := r.guard.stop; s != nil && s.reasoningOnly && !s.trimmed {
-		r.settle(configform.OutcomeLoopedAgain)
+		r.settle(hooks.OutcomeLoopedAgain)
 		if r.settings.ContinueUnfinished {
 			r.unfinished()
 		}
@@ -120,7 +121,7 @@ func (r *replay) interrupted() {
 		r.cut()
 	}
 	r.guard.stop = nil
-	r.settle(configform.OutcomeInterrupted)
+	r.settle(hooks.OutcomeInterrupted)
 }
 
 func (r *replay) gaveUp() {
@@ -129,20 +130,20 @@ func (r *replay) gaveUp() {
 	}
 	r.tally.guard.GaveUp++
 	r.guard.stop = nil
-	r.settle(configform.OutcomeGaveUp)
+	r.settle(hooks.OutcomeGaveUp)
 }
 
 // acted notes that the guard acted on f, which is nil if the present settings do not find what it did.
 func (r *replay) acted(f *report.Finding) {
-	r.settle(configform.OutcomeLoopedAgain)
+	r.settle(hooks.OutcomeLoopedAgain)
 	r.guard = liveGuard{awaited: f}
 	if f != nil {
-		f.Outcome = configform.OutcomePending
+		f.Outcome = string(hooks.OutcomePending)
 	}
 }
 
-func (r *replay) settle(outcome string) {
+func (r *replay) settle(outcome hooks.Outcome) {
 	if r.guard.awaited != nil {
-		r.guard.awaited.Outcome, r.guard.awaited = outcome, nil
+		r.guard.awaited.Outcome, r.guard.awaited = string(outcome), nil
 	}
 }

@@ -11,14 +11,15 @@ import (
 	"testing"
 	"time"
 
-	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/hooks"
+
 	"dsh-repeat-guard/hooks/replay/internal/dshlog"
 
 	"golang.org/x/text/encoding/unicode"
 )
 
 func defaultRules() *rules {
-	settings := configform.Defaults()
+	settings := hooks.Defaults()
 	return newRules(&settings, time.Time{})
 }
 

@@ -5,7 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/hooks"
+
 	"dsh-repeat-guard/hooks/reasoning"
 	"dsh-repeat-guard/hooks/replay/internal/codepoints"
 	"dsh-repeat-guard/hooks/replay/internal/dshlog"
@@ -20,14 +21,14 @@ const (
 
 // rules is what every session is replayed through. It is shared between workers.
 type rules struct {
-	settings *configform.Settings
+	settings *hooks.Settings
 	text     *reasoning.Rules
 	tools    toolcalls.Config
 	since    time.Time
 	healthy  *lineSet
 }
 
-func newRules(settings *configform.Settings, since time.Time) *rules {
+func newRules(settings *hooks.Settings, since time.Time) *rules {
 	return &rules{settings, reasoning.Compile(settings.ReasoningConfig()), settings.ToolConfig(), since, new(lineSet)}
 }
 

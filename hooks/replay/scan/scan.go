@@ -16,6 +16,8 @@ import (
 	"sync"
 	"time"
 
+	"dsh-repeat-guard/hooks/text"
+
 	"dsh-repeat-guard/configform"
 	"dsh-repeat-guard/hooks/replay/internal/command"
 	"dsh-repeat-guard/hooks/replay/internal/dshlog"
@@ -129,7 +131,7 @@ func show(result *report.Report, o options, stdout io.Writer) (err error) {
 		err = result.WriteJSON(stdout)
 	case result.Sessions == 0:
 		_, err = fmt.Fprintf(stdout, "No dsh session logs were found in %s.\n"+
-			"To look elsewhere, give a file or a folder, or set DSH_HOME.\n", terminal.Plain(result.Scope()))
+			"To look elsewhere, give a file or a folder, or set DSH_HOME.\n", text.Plain(result.Scope()))
 	default:
 		width := max(cmp.Or(terminal.Width(stdout), defaultWidth), leastWidth)
 		_, err = io.WriteString(stdout, result.Text(width, terminal.TakesColour(stdout)))

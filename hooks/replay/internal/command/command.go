@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 
+	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/text"
+
 	"dsh-repeat-guard/configform"
-	"dsh-repeat-guard/hooks/replay/terminal"
 
 	"github.com/spf13/pflag"
 )
@@ -20,12 +22,12 @@ type Command struct {
 
 // Say writes one line to stderr.
 func (c Command) Say(message string) {
-	fmt.Fprintf(c.Stderr, "dsh-repeat-guard %s: %s\n", c.Name, terminal.Plain(message))
+	fmt.Fprintf(c.Stderr, "dsh-repeat-guard %s: %s\n", c.Name, text.Plain(message))
 }
 
 // Settings takes the outcome of parsing the options, and returns the user's settings with the overrides.
 // If it returns nil, it has shown the help or the error, and the command should exit with that code.
-func (c Command) Settings(overrides []string, parseErr error) (settings *configform.Settings, exitCode int) {
+func (c Command) Settings(overrides []string, parseErr error) (settings *hooks.Settings, exitCode int) {
 	if errors.Is(parseErr, pflag.ErrHelp) {
 		fmt.Fprint(c.Stdout, c.Usage)
 		return nil, 0

@@ -9,7 +9,7 @@ import (
 	"math"
 	"strings"
 
-	"dsh-repeat-guard/hooks/replay/terminal"
+	"dsh-repeat-guard/hooks/text"
 )
 
 const (
@@ -27,8 +27,8 @@ type page struct{ *bufio.Writer }
 // printf escapes every string that it is given, so nothing from a log can become markup.
 func (p page) printf(format string, values ...any) {
 	for i, value := range values {
-		if text, ok := value.(string); ok {
-			values[i] = html.EscapeString(terminal.Plain(text))
+		if words, ok := value.(string); ok {
+			values[i] = html.EscapeString(text.Plain(words))
 		}
 	}
 	fmt.Fprintf(p, format+"\n", values...)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"dsh-repeat-guard/hooks/replay/terminal"
+	"dsh-repeat-guard/hooks/text"
 
 	"github.com/mattn/go-runewidth"
 )
@@ -28,7 +28,7 @@ type printer struct {
 // Text returns the report for a terminal that is width columns wide.
 func (r *Report) Text(width int, colour bool) string {
 	p := &printer{width: width, colour: colour}
-	p.WriteString(p.styled(bold, "Repeat Guard scanned "+terminal.Plain(r.Scope())) + "\n\n")
+	p.WriteString(p.styled(bold, "Repeat Guard scanned "+text.Plain(r.Scope())) + "\n\n")
 	totals := table{columns: []string{"", ">", ""}}
 	for _, f := range r.figures() {
 		totals.rows = append(totals.rows, tableRow{cells: []string{f.label, f.value, f.detail}})
@@ -98,7 +98,7 @@ func (p *printer) rows(t table) {
 	widths := make([]int, len(t.columns))
 	for _, row := range t.rows {
 		for i, cell := range row.cells {
-			row.cells[i] = runewidth.Truncate(terminal.Plain(cell), widestCell, "…")
+			row.cells[i] = runewidth.Truncate(text.Plain(cell), widestCell, "…")
 			widths[i] = max(widths[i], runewidth.StringWidth(row.cells[i]))
 		}
 	}
@@ -118,16 +118,16 @@ func (p *printer) rows(t table) {
 	}
 }
 
-func (p *printer) heading(text string) {
+func (p *printer) heading(words string) {
 	p.WriteString("\n")
-	p.line(0, bold, text)
+	p.line(0, bold, words)
 }
 
 // paragraph wraps at spaces, and inside a word only if it is wider than a line, as Chinese may be.
-func (p *printer) paragraph(indent int, text string) {
+func (p *printer) paragraph(indent int, words string) {
 	room := p.width - indent
 	line := ""
-	for word := range strings.FieldsSeq(terminal.Plain(text)) {
+	for word := range strings.FieldsSeq(text.Plain(words)) {
 		for part := range strings.SplitSeq(runewidth.Wrap(word, room), "\n") {
 			if line != "" && runewidth.StringWidth(line+" "+part) > room {
 				p.line(indent, "", line)
@@ -139,16 +139,16 @@ func (p *printer) paragraph(indent int, text string) {
 	p.line(indent, "", line)
 }
 
-func (p *printer) line(indent int, style, text string) {
-	text = runewidth.Truncate(terminal.Plain(text), p.width-indent, "…")
-	p.WriteString(strings.Repeat(" ", indent) + p.styled(style, text) + "\n")
+func (p *printer) line(indent int, style, words string) {
+	words = runewidth.Truncate(text.Plain(words), p.width-indent, "…")
+	p.WriteString(strings.Repeat(" ", indent) + p.styled(style, words) + "\n")
 }
 
-func (p *printer) styled(style, text string) string {
+func (p *printer) styled(style, words string) string {
 	if !p.colour || style == "" {
-		return text
+		return words
 	}
-	return "\x1b[" + style + "m" + text + "\x1b[0m"
+	return "\x1b[" + style + "m" + words + "\x1b[0m"
 }
 
 func toneStyle(confidence string) string {

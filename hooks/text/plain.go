@@ -1,5 +1,4 @@
-// Package terminal makes text from a model safe to print.
-package terminal
+package text
 
 import (
 	"strings"

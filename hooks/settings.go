@@ -1,12 +1,12 @@
-// Package configform holds what Repeat Guard keeps on disk and shows in dsh's Settings:
-// the settings with their schema, the counters and history, and the engine's side of the page.
-package configform
+package hooks
 
 import (
 	"cmp"
 	"strings"
 
 	"dsh-repeat-guard/hooks/reasoning"
+	"dsh-repeat-guard/hooks/rule"
+	"dsh-repeat-guard/hooks/text"
 	"dsh-repeat-guard/hooks/toolcalls"
 )
 
@@ -50,6 +50,9 @@ type Settings struct {
 
 	MaxSteps    int `json:"maxSteps" jsonschema:"minimum=0,maximum=1000000"`
 	MaxFailures int `json:"maxFailures" jsonschema:"minimum=0,maximum=1000000"`
+
+	// Off holds the catalogue's switches that the user has turned off.
+	Off rule.Off `json:"-"`
 }
 
 // Defaults returns the settings of a user who has changed nothing.
@@ -113,20 +116,20 @@ func (s *Settings) ToolConfig() toolcalls.Config {
 // The prompt neither quotes nor names the loop: that would put it back in the model's mind,
 // and would be untrue after a single filler line.
 var (
-	builtInPrompt = Text{
-		"You were interrupted here to keep the work moving. What you worked out above still stands, so do not restate it. " +
+	BuiltInPrompt = text.New(
+		"You were interrupted here to keep the work moving. What you worked out above still stands, so do not restate it. "+
 			"Take the next step now: call the tool you need, give your answer, or carry the derivation forward.",
-		"为了让任务继续推进，你在这里被打断了。前面得出的内容仍然有效，不必重述。" +
+		"为了让任务继续推进，你在这里被打断了。前面得出的内容仍然有效，不必重述。"+
 			"请直接进行下一步：调用所需的工具、给出回答，或者接着往下推导。",
-	}
-	builtInSummary = Text{"Repetition cut; back to work", "已打断复读，继续任务"}
+	)
+	BuiltInSummary = text.New("Repetition cut; back to work", "已打断复读，继续任务")
 )
 
 // Resume returns the texts that follow a cut: the user's own, else the built-in ones in the given language.
 func (s *Settings) Resume(chinese bool) (prompt, summary string) {
-	prompt, summary = builtInPrompt.En, builtInSummary.En
+	prompt, summary = BuiltInPrompt.En, BuiltInSummary.En
 	if chinese {
-		prompt, summary = builtInPrompt.Zh, builtInSummary.Zh
+		prompt, summary = BuiltInPrompt.Zh, BuiltInSummary.Zh
 	}
 	return cmp.Or(strings.TrimSpace(s.ResumePrompt), prompt), cmp.Or(strings.TrimSpace(s.FoldSummary), summary)
 }
