@@ -75,7 +75,7 @@ func labels() map[string]hints {
 			Help: text.New(
 				"Guard cuts and resumes. Observe records what it would have done and touches nothing.",
 				"“守护”会打断并续跑；“仅观察”只记录本会采取的动作，不做任何干预。"),
-			Options: map[string]text.Text{hooks.ModeGuard: {"Guard", "守护"}, hooks.ModeObserve: {"Observe", "仅观察"}, hooks.ModeOff: {"Off", "关闭"}},
+			Options: map[string]text.Text{hooks.ModeGuard: text.New("Guard", "守护"), hooks.ModeObserve: text.New("Observe", "仅观察"), hooks.ModeOff: text.New("Off", "关闭")},
 		},
 
 		"sensitivity": {
@@ -84,8 +84,8 @@ func labels() map[string]hints {
 				"How soon a loop is cut when no listed phrase is in it. “Phrases only” turns these rules off.",
 				"循环中没有列表里的短句时，多快打断。“仅短句”会关闭这些规则。"),
 			Options: map[string]text.Text{
-				"phrases": {"Phrases only", "仅短句"}, "cautious": {"Cautious", "谨慎"},
-				"normal": {"Normal", "标准"}, "eager": {"Eager", "积极"},
+				"phrases": text.New("Phrases only", "仅短句"), "cautious": text.New("Cautious", "谨慎"),
+				"normal": text.New("Normal", "标准"), "eager": text.New("Eager", "积极"),
 			},
 		},
 		"detectSinging": {

@@ -108,7 +108,7 @@ func syntaxProblem(plain []byte, err *json.SyntaxError) error {
 	case strings.Contains(err.Error(), "max depth"):
 		cause = text.New("it is nested too deeply", "嵌套过深")
 	case strings.Contains(err.Error(), "escape"):
-		cause = text.Text{`write a backslash as \\`, `反斜杠须写成 \\`}
+		cause = text.New(`write a backslash as \\`, `反斜杠须写成 \\`)
 	case found == '/' || found == '#':
 		cause = text.New("JSON allows no comments", "JSON 不允许注释")
 	case (found == '}' || found == ']') && bytes.HasSuffix(bytes.TrimSpace(before), []byte(",")):

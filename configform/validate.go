@@ -44,7 +44,7 @@ func (f faults) asError() error {
 	for _, key := range slices.Sorted(maps.Keys(f)) {
 		en, zh = append(en, key+": "+f[key].En), append(zh, key+"："+f[key].Zh)
 	}
-	return text.Text{strings.Join(en, " "), strings.Join(zh, "")}
+	return text.New(strings.Join(en, " "), strings.Join(zh, ""))
 }
 
 // validate tidies v in place, as people type more loosely than a schema allows, and then checks it against the schema.
@@ -106,7 +106,7 @@ func requirement(field *jsonschema.Schema, failed validator.ErrorKind) text.Text
 	case field.Type == "boolean":
 		return text.New("Use true or false.", "只能是 true 或 false。")
 	case field.Type == "array":
-		return text.Text{`Use a list, such as ["one", "two"].`, `须为列表，例如 ["甲", "乙"]。`}
+		return text.New(`Use a list, such as ["one", "two"].`, `须为列表，例如 ["甲", "乙"]。`)
 	}
 	return text.New("Use text, in double quotes.", "须为带双引号的文本。")
 }
