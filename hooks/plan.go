@@ -93,7 +93,7 @@ func (s *session) limitPlan(settings *Settings) *Plan {
 	}
 	switch {
 	case s.refusedSteps >= refusalsBeforeGivingUp:
-		return limit(s.refusal.Rule, hammered.with(s.refusal.Tool, s.refusedSteps), adviceAfterLoops)
+		return limit(s.refusal.Rule.ID, hammered.with(s.refusal.Tool, s.refusedSteps), adviceAfterLoops)
 	case settings.MaxFailures > 0 && s.failures >= settings.MaxFailures:
 		return limit("max-failures", reachedMaxFailures.with(s.failures), adviceAfterLimit)
 	case settings.MaxSteps > 0 && s.request.Step-s.stepsBefore > settings.MaxSteps:

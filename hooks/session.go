@@ -3,6 +3,7 @@ package hooks
 import (
 	"fmt"
 
+	"dsh-repeat-guard/hooks/rule"
 	"dsh-repeat-guard/hooks/toolcalls"
 )
 
@@ -37,7 +38,7 @@ type turn struct {
 	healthySinceNote int
 	failures         int
 	// refusal is the latest one proposed; refusedSteps counts steps with one since the last progress.
-	refusal         *toolcalls.Finding
+	refusal         *rule.Finding
 	refusedSteps    int
 	lastRefusedStep int
 	// stepsBefore is the step at which the user last spoke in this turn.

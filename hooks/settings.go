@@ -103,11 +103,10 @@ func (s *Settings) ReasoningConfig() reasoning.Config {
 // ToolConfig returns the part of the settings that the tool-call rules use.
 func (s *Settings) ToolConfig() toolcalls.Config {
 	return toolcalls.Config{
-		Repeat:      s.ToolRepeat,
-		FutileRetry: s.ToolFutileRetry,
-		NoProgress:  s.ToolNoProgress,
-		Oscillation: s.ToolOscillation,
-		Polling:     s.ToolPolling,
+		Off: map[string]bool{
+			"toolRepeat": !s.ToolRepeat, "toolFutileRetry": !s.ToolFutileRetry, "toolNoProgress": !s.ToolNoProgress,
+			"toolOscillation": !s.ToolOscillation, "toolPolling": !s.ToolPolling,
+		},
 		RefuseAfter: s.RefuseAfter,
 		Exempt:      s.ExemptTools,
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"dsh-repeat-guard/hooks/dshtools"
 	"dsh-repeat-guard/hooks/rule"
 
 	"dsh-repeat-guard/hooks/toolcalls"
@@ -67,14 +68,14 @@ func (g *Guard) BeforeCall(c Call) (Gate, error) {
 	if mode == ModeOff {
 		return Gate{}, nil
 	}
-	finding := s.calls.Refusal(settings.ToolConfig(), c.Name, c.Arguments, time.UnixMilli(c.Started))
+	finding := s.calls.Refusal(settings.ToolConfig(), dshtools.Call(c.Name, c.Arguments), time.UnixMilli(c.Started))
 	if finding == nil {
 		return Gate{}, nil
 	}
 	firstInTurn := s.refusal == nil
 	s.refusal = finding
 	if mode == ModeGuard {
-		return Gate{Refusal: finding.RefusalReason()}, nil
+		return Gate{Refusal: marker + " " + rule.RefusalAdvice(*finding).En}, nil
 	}
 	if firstInTurn {
 		g.observe(s, s.toolRecord(rule.Refusal, finding))
@@ -96,12 +97,13 @@ func (g *Guard) AfterCall(r Result) (Advice, error) {
 	if r.Refused {
 		return g.confirmRefusal(s, settings), nil
 	}
-	r.Failed = r.Failed || toolcalls.ExitedBadly(r.Name, r.Result)
-	if s.failures++; !r.Failed {
+	call := dshtools.Call(r.Name, r.Arguments)
+	result := dshtools.Result(call, r.Result, r.Failed)
+	if s.failures++; !result.Failed {
 		s.failures = 0
 	}
-	finding := s.calls.Observe(settings.ToolConfig(), toolcalls.Call{
-		Name: r.Name, Arguments: r.Arguments, Result: r.Result, Failed: r.Failed,
+	finding, _ := s.calls.Observe(settings.ToolConfig(), call, result, toolcalls.Attempt{
+		Step:    s.request.Step,
 		Started: time.UnixMilli(r.Started), Ended: time.UnixMilli(r.Ended),
 	})
 	if finding == nil {
@@ -123,7 +125,7 @@ func (g *Guard) AfterCall(r Result) (Advice, error) {
 	}
 	g.record(s, record, OutcomePending)
 	g.bridge.Log(logLine(s.id, record, "reminding the model"))
-	return Advice{Note: &Notice{Text: finding.Note(), Summary: record.Summary}}, nil
+	return Advice{Note: &Notice{Text: marker + " " + finding.Rule.Advise(*finding).En, Summary: record.Summary}}, nil
 }
 
 func (g *Guard) confirmRefusal(s *session, settings *Settings) Advice {
@@ -144,9 +146,9 @@ func (g *Guard) confirmRefusal(s *session, settings *Settings) Advice {
 	return Advice{Compact: true}
 }
 
-func (s *session) toolRecord(kind rule.Action, finding *toolcalls.Finding) Record {
+func (s *session) toolRecord(kind rule.Action, finding *rule.Finding) Record {
 	return Record{
-		Kind: kind, Rule: finding.Rule, Reason: explained(finding),
+		Kind: kind, Rule: finding.Rule.ID, Reason: finding.Reason(),
 		Summary: noteSummary.with(finding.Tool).in(s.chinese),
 	}
 }

@@ -1,34 +1,22 @@
 package toolcalls
 
-import "time"
+// remembered is how many entries a memory always holds. Twice as many may be held.
+const remembered = 512
 
-// rememberedCalls is how many distinct calls are always remembered. Twice as many may be.
-const rememberedCalls = 512
+// memory forgets what was put longest ago, a generation at a time.
+type memory[V any] struct{ recent, older map[uint64]V }
 
-// sameRun is the latest stretch in which one call gave one result with no change in between.
-type sameRun struct {
-	result          uint64
-	first, last     int // call numbers
-	times           int
-	ended           time.Time
-	timeout         time.Duration
-	failed, flagged bool
-}
-
-// memory forgets the calls that were made longest ago, a generation at a time.
-type memory struct{ recent, older map[uint64]sameRun }
-
-func (m *memory) get(call uint64) (sameRun, bool) {
-	run, ok := m.recent[call]
+func (m *memory[V]) get(key uint64) (V, bool) {
+	value, ok := m.recent[key]
 	if !ok {
-		run, ok = m.older[call]
+		value, ok = m.older[key]
 	}
-	return run, ok
+	return value, ok
 }
 
-func (m *memory) put(call uint64, run sameRun) {
-	if m.recent == nil || len(m.recent) >= rememberedCalls {
-		m.older, m.recent = m.recent, map[uint64]sameRun{}
+func (m *memory[V]) put(key uint64, value V) {
+	if m.recent == nil || len(m.recent) >= remembered {
+		m.older, m.recent = m.recent, map[uint64]V{}
 	}
-	m.recent[call] = run
+	m.recent[key] = value
 }

@@ -6,8 +6,10 @@ import (
 
 	"dsh-repeat-guard/hooks"
 
+	"dsh-repeat-guard/hooks/dshtools"
 	"dsh-repeat-guard/hooks/replay/internal/dshlog"
 	"dsh-repeat-guard/hooks/replay/internal/report"
+	"dsh-repeat-guard/hooks/rule"
 	"dsh-repeat-guard/hooks/toolcalls"
 )
 
@@ -32,7 +34,9 @@ type callReplay struct {
 
 type openCall struct {
 	toolcalls.Call
-	wouldRefuse *toolcalls.Finding
+	toolcalls.Attempt
+	size        int
+	wouldRefuse *rule.Finding
 }
 
 func (r *replay) call(e *dshlog.Event) {
@@ -41,9 +45,10 @@ func (r *replay) call(e *dshlog.Event) {
 		c.open, c.openBytes = map[string]openCall{}, 0
 	}
 	c.openBytes += len(e.Arguments)
+	call := dshtools.Call(e.Tool, e.Arguments)
 	c.open[e.CallID] = openCall{
-		toolcalls.Call{Name: e.Tool, Arguments: e.Arguments, Started: e.Time},
-		c.tracker.Refusal(r.tools, e.Tool, e.Arguments, e.Time),
+		call, toolcalls.Attempt{Step: r.tally.Messages, Started: e.Time}, len(e.Arguments),
+		c.tracker.Refusal(r.tools, call, e.Time),
 	}
 }
 
@@ -51,25 +56,25 @@ func (r *replay) result(e *dshlog.Event) {
 	c := &r.calls
 	call, known := c.open[e.CallID]
 	delete(c.open, e.CallID)
-	c.openBytes -= len(call.Arguments)
-	call.Result, call.Ended = e.Content(), e.Time
-	call.Failed = !e.Abandoned && (e.Failed || toolcalls.ExitedBadly(call.Name, call.Result))
+	c.openBytes -= call.size
+	call.Ended = e.Time
+	result := dshtools.Result(call.Call, e.Content(), e.Failed)
 	r.tally.Messages++
 	r.tally.ToolMessages++
-	if call.Failed {
+	if result.Failed && !e.Abandoned {
 		r.tally.ToolFailures++
 	}
 	if !known || e.Abandoned {
 		return
 	}
 
-	if e.Failed && startsWithMarker(strings.TrimPrefix(call.Result, "Error:")) {
+	if e.Failed && startsWithMarker(strings.TrimPrefix(e.Content(), "Error:")) {
 		r.tally.guard.Refusals++
 		if call.wouldRefuse != nil {
 			r.spun(call, call.wouldRefuse)
 		}
 		r.acted(c.latest)
-	} else if finding := c.tracker.Observe(r.tools, call.Call); finding != nil {
+	} else if finding, _ := c.tracker.Observe(r.tools, call.Call, result, call.Attempt); finding != nil {
 		r.spun(call, finding)
 		// The guard may be silent for want of notes, and still have the last word on this spell.
 		if r.guard.awaited != c.latest {
@@ -83,16 +88,16 @@ func (r *replay) result(e *dshlog.Event) {
 	}
 }
 
-func (r *replay) spun(call openCall, finding *toolcalls.Finding) {
+func (r *replay) spun(call openCall, finding *rule.Finding) {
 	c := &r.calls
 	// In a spell that keeps going, the rules take turns to name it.
-	if c.latest == nil || c.healthySince > 0 && (c.latest.Rule != finding.Rule || c.latest.Tool != finding.Tool) {
-		c.latest = r.found(&report.Finding{Rule: finding.Rule, Action: "note", Tool: finding.Tool}, finding.Rule, report.Spinning)
+	if c.latest == nil || c.healthySince > 0 && (c.latest.Rule != finding.Rule.ID || c.latest.Tool != finding.Tool) {
+		c.latest = r.found(&report.Finding{Rule: finding.Rule.ID, Action: "note", Tool: finding.Tool}, finding.Rule.ID, report.Spinning)
 	}
 	f := c.latest
-	if f.Rule == finding.Rule && f.Tool == finding.Tool {
-		f.Reason, _ = finding.Explain()
-		f.Excerpt = excerpt(finding.Tool+" "+finding.Preview, excerptLength)
+	if f.Rule == finding.Rule.ID && f.Tool == finding.Tool {
+		f.Reason = finding.Reason().En
+		f.Excerpt = excerpt(finding.Tool, excerptLength)
 	}
 	if call.wouldRefuse != nil {
 		f.Action = "refusal"

@@ -1,10 +1,7 @@
-package toolcalls
+package dshtools
 
 import (
-	"bytes"
 	"encoding/json"
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
@@ -21,8 +18,6 @@ var (
 	// Models reword these at every call. The tool does the same thing regardless.
 	commentKeys = []string{"description", "justification"}
 	timeoutKeys = []string{"timeout", "timeoutMs", "timeout_ms", "timeoutSeconds", "timeout_seconds"}
-	// These say most about a call, so a preview shows them first.
-	leadingKeys = []string{"command", "pattern", "query", "queries", "url", "file_path", "path", "job_id"}
 )
 
 // identity is what can be known of a call before it runs.
@@ -75,38 +70,3 @@ func withoutSpareSpace(command string) string {
 	return strings.Join(strings.Fields(command), " ")
 }
 
-// preview is one short line by which a reader recognises the call.
-func preview(name, arguments string) string {
-	value, _ := essentialArguments(name, arguments)
-	fields, ok := value.(map[string]any)
-	if !ok {
-		return clip(strings.Join(strings.Fields(clip(arguments, 2*previewLength)), " "), previewLength)
-	}
-	var parts []string
-	for _, key := range slices.Concat(leadingKeys, slices.Sorted(maps.Keys(fields))) {
-		if field, ok := fields[key]; ok && len(parts) < previewLength {
-			parts = append(parts, shortJSON(key)+":"+shortJSON(field))
-			delete(fields, key)
-		}
-	}
-	return clip("{"+strings.Join(parts, ",")+"}", previewLength)
-}
-
-func shortJSON(value any) string {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
-	return clip(strings.TrimSpace(text.String()), previewLength)
-}
-
-// clip returns a copy, so that a short view never keeps a huge argument alive.
-func clip(text string, length int) string {
-	for offset := range text {
-		if length == 0 {
-			return text[:offset] + "…"
-		}
-		length--
-	}
-	return strings.Clone(text)
-}

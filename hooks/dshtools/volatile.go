@@ -1,4 +1,4 @@
-package toolcalls
+package dshtools
 
 import (
 	"slices"

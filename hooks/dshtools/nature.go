@@ -1,4 +1,4 @@
-package toolcalls
+package dshtools
 
 import (
 	"slices"
@@ -55,7 +55,7 @@ func natureOfName(name string) nature {
 	if server := strings.LastIndex(name, "__"); server >= 0 {
 		name = name[server:]
 	}
-	words := wordsOf(clip(name, previewLength))
+	words := wordsOf(name)
 	has := func(verbs ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(verbs, word) })
 	}

@@ -1,0 +1,123 @@
+package rule
+
+import "dsh-repeat-guard/hooks/text"
+
+var (
+	waysOut = text.New("Change something real, use what you already have, or tell the user what blocks you.",
+		"请做出实际的改动、利用已有的结果，或者告诉用户卡在哪里。")
+	waysToWait = text.New("Wait in one long call (job_output with wait: true, or a sleep of 10 seconds or more), do other useful work, or tell the user what you are waiting for.",
+		"请用一次长时间的调用来等待（job_output 加 wait: true，或者 sleep 10 秒以上）、先做其他有用的事，或者告诉用户你在等什么。")
+)
+
+// The rules about tool calls. They name the tool and never its arguments, which may hold secrets.
+var (
+	Repeat = add(Rule{
+		ID: "repeat", Switch: "toolRepeat", Action: Note, Confidence: High,
+		Name:    text.New("Repeated calls", "重复调用"),
+		Meaning: text.New("same call, same result", "同样的调用，同样的结果"),
+		Help: text.New("Remind the model when the same call gives the same result a third time with nothing changed in between, or when it keeps reading lines that it has read.",
+			"同一调用第三次得到相同结果且其间没有任何改动，或者反复读取已经读过的内容时，提醒模型。"),
+		Explain: counted("The same %s call gave the same result %d times, with nothing changed in between.", "同一个 %s 调用已 %d 次返回相同的结果，其间没有任何改动。"),
+		Advise: func(f Finding) text.Text {
+			if !f.Certain {
+				return text.New("The same %s call has given the same result %d times. If the task needs it repeated, go on. Otherwise, take the next step.",
+					"同一个 %s 调用已 %d 次返回相同的结果。如果任务确实需要重复，请继续；否则请进行下一步。", f.Tool, f.Times)
+			}
+			return text.New("The same %s call has given the same result %d times. Note down what you need from it, since asking again will show nothing new.",
+				"同一个 %s 调用已 %d 次返回相同的结果。再调用也不会有新内容，请记下你需要的部分。", f.Tool, f.Times).Then(waysOut)
+		},
+	})
+	Reread = add(Rule{
+		ID: "reread", Switch: "toolRepeat", Action: Note, Confidence: High,
+		Name:    text.New("Reading again", "反复读取"),
+		Meaning: text.New("reads of what was already read", "读取已经读过的内容"),
+		Explain: counted("%s showed only lines that had already been read, %d times.", "%s 已 %d 次只读到先前读过的内容。"),
+		Advise: always("You have already read these lines, and they have not changed. Note down what you need from them, then read a part that you have not seen or take the next step.",
+			"这些内容你已经读过，而且没有变化。请记下需要的部分，然后读还没看过的地方，或者进行下一步。"),
+	})
+	FutileRetry = add(Rule{
+		ID: "futile-retry", Switch: "toolFutileRetry", Action: Note, Confidence: Medium,
+		Name:    text.New("Futile retries", "无效重试"),
+		Meaning: text.New("failing call after failing call", "调用接连失败"),
+		Help: text.New("Remind it when a call fails the same way twice in a row, or ten steps in a row only fail.",
+			"同一调用连续两次以相同方式失败，或连续十步全部失败时提醒。"),
+		Explain: explainFailures,
+		Advise: func(f Finding) text.Text {
+			return explainFailures(f).Then(text.New("Read the error and find its cause before you try again.", "再试之前，请先读懂报错，找到原因。")).Then(waysOut)
+		},
+	})
+	NoProgress = add(Rule{
+		ID: "no-progress", Switch: "toolNoProgress", Action: Note, Confidence: Medium,
+		Name:    text.New("No progress", "毫无进展"),
+		Meaning: text.New("searches that find nothing new", "搜索一直没有新结果"),
+		Help: text.New("Remind it when search after search finds nothing new, or its calls can do nothing, such as printing a fixed text.",
+			"接连搜索都没有新结果，或者调用本身什么也做不了（如只打印一段固定文字）时提醒。"),
+		Explain: counted("%s found nothing new in %d steps in a row.", "%s 连续 %d 步没有找到新内容。"),
+		Advise: func(Finding) text.Text {
+			return text.New("Different arguments keep finding nothing new, so what you want may not be there.", "换了参数仍然没有新结果，你要找的东西可能并不存在。").Then(waysOut)
+		},
+	})
+	IdleCall = add(Rule{
+		ID: "idle-call", Switch: "toolNoProgress", Action: Note, Confidence: High,
+		Name:    text.New("Idle calls", "空调用"),
+		Meaning: text.New("calls that can do nothing", "什么也做不了的调用"),
+		Explain: counted("%s was given a command that can do nothing, %d times with no progress between.", "%s 已 %d 次执行什么也做不了的命令，其间毫无进展。"),
+		Advise: always("Those calls change nothing and tell you nothing. Make the call that the task needs, with the tool that does it. To speak to the user, write your answer and make no call.",
+			"这些调用既没有改动，也得不到任何信息。请用合适的工具发出任务真正需要的调用；如果要对用户说话，请直接写出回答，不要调用工具。"),
+	})
+	Oscillation = add(Rule{
+		ID: "oscillation", Switch: "toolOscillation", Action: Note, Confidence: High,
+		Name:    text.New("Oscillation", "来回打转"),
+		Meaning: text.New("calls going round in a cycle", "几个调用循环往复"),
+		Help: text.New("Remind it when a few calls go round in a cycle with no new result, or an edit is made and undone again and again.",
+			"几个调用循环往复却没有新结果，或者同一处改动反复改了又撤销时提醒。"),
+		Explain: counted("The same calls, ending with %s, went round %d times with no new result.", "以 %s 结尾的同一组调用循环了 %d 遍，没有新结果。"),
+		Advise: func(Finding) text.Text {
+			return text.New("Your calls are going round in a circle, back to where you have already been.", "你的调用在原地打转，又回到了先前的状态。").Then(waysOut)
+		},
+	})
+	Polling = add(Rule{
+		ID: "polling", Switch: "toolPolling", Action: Note, Confidence: High,
+		Name:    text.New("Polling", "频繁轮询"),
+		Meaning: text.New("fast polls, same reply", "频繁轮询，回复不变"),
+		Help: text.New("Remind it when a waiting tool is asked again and again, waits under 10 seconds each time, and gives the same reply.",
+			"等待类工具被反复调用、每次等待不足 10 秒且回复不变时提醒。"),
+		Explain: counted("%s was polled %d times with the same reply, waiting under 10 seconds each time.", "%s 被轮询了 %d 次，每次等待不足 10 秒，回复完全相同。"),
+		Advise: func(Finding) text.Text {
+			return text.New("Nothing has changed, and asking faster will not help.", "情况没有变化，问得再勤也无济于事。").Then(waysToWait)
+		},
+	})
+	CallFlood = add(Rule{
+		ID: "call-flood", Switch: "stopCallFloods", Action: Cut, Confidence: High,
+		Name:    text.New("Floods of calls", "调用刷屏"),
+		Meaning: text.New("the same calls over and over in one reply", "一次回复里反复发出同样的调用"),
+		Help: text.New("Stop a reply that keeps making the same few tool calls. The calls that were complete still run.",
+			"一次回复里反复发出同样的几个工具调用时将其打断。已经完整发出的调用照常执行。"),
+		Explain: counted("One reply made the same %s call %d times.", "一次回复里，同一个 %s 调用发出了 %d 次。"),
+		Advise: always("Your reply kept making the same calls, so it was stopped. The calls above did run: use their results, and make only the calls that are still needed.",
+			"你的回复反复发出同样的调用，已被打断。上面的调用都已执行，请利用它们的结果，只发出仍然需要的调用。"),
+	})
+)
+
+// counted is for words that take the tool and how often it happened.
+func counted(english, chinese string) func(Finding) text.Text {
+	return func(f Finding) text.Text { return text.New(english, chinese, f.Tool, f.Times) }
+}
+
+func explainFailures(f Finding) text.Text {
+	if f.Certain {
+		return text.New("The same %s call failed the same way %d times.", "同一个 %s 调用已 %d 次以同样的方式失败。", f.Tool, f.Times)
+	}
+	return text.New("Calls failed in %[2]d steps in a row, the last with %[1]s.", "工具调用已连续 %[2]d 步失败，最后一次是 %[1]s。", f.Tool, f.Times)
+}
+
+// RefusalAdvice is the whole error that the model gets in place of a refused call's result.
+func RefusalAdvice(f Finding) text.Text {
+	refused := text.New("This call was refused and did not run.", "这次调用已被拒绝，没有执行。").Then(f.Reason())
+	if f.Rule == Polling {
+		return refused.Then(text.New("It is allowed again with a longer wait.", "加长等待时间后可以再次调用。")).Then(waysToWait)
+	}
+	return refused.Then(text.New(
+		"It is allowed again once something has changed. If its result is no longer in your context, ask for the part you need with different arguments.",
+		"情况有变化之后可以再次调用。如果上下文里已经没有它的结果，请换用别的参数，只取需要的部分。")).Then(waysOut)
+}
