@@ -5,9 +5,9 @@ import (
 	"unicode/utf8"
 
 	"dsh-repeat-guard/hooks"
-	"dsh-repeat-guard/hooks/text"
-
 	"dsh-repeat-guard/hooks/reasoning"
+	"dsh-repeat-guard/hooks/rule"
+	"dsh-repeat-guard/hooks/text"
 )
 
 const maxTrialChars = 500_000
@@ -48,15 +48,15 @@ func (p *Page) try(params tryParams) (tryResult, error) {
 	if found := merged.validate(); len(found) > 0 {
 		return tryResult{Errors: found}, nil
 	}
-	verdict := reasoning.Compile(merged.settings().ReasoningConfig()).Reasoning().Feed(params.Text)
+	verdict := reasoning.Compile(merged.settings().ReasoningConfig()).Detector(reasoning.Block{Where: rule.Reasoning}).Feed(params.Text)
 	if verdict == nil {
 		return tryResult{}, nil
 	}
 	plain := []rune(params.Text)
 	excerpt := bounded(hooks.Record{Before: string(plain[:verdict.Keep]), After: string(plain[verdict.Keep:])})
-	english, chinese := verdict.Explain()
+
 	return tryResult{Cut: &trialCut{
-		Rule: verdict.Rule, Reason: text.New(english, chinese),
+		Rule: verdict.Rule.ID, Reason: verdict.Reason(),
 		At: verdict.At, Keep: verdict.Keep, Before: excerpt.Before, After: excerpt.After,
 	}}, nil
 }

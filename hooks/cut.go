@@ -61,7 +61,7 @@ func (g *Guard) Judge(parts []Part) []Cut {
 		if verdict := b.detector.Feed(part.Text); verdict != nil {
 			b.detector = nil
 			if g.propose(st, b, *verdict, part.Answer) {
-				cuts = append(cuts, Cut{part.Stream, part.Block, verdict.Rule, verdict.At, verdict.Keep, b.plan})
+				cuts = append(cuts, Cut{part.Stream, part.Block, verdict.Rule.ID, verdict.At, verdict.Keep, b.plan})
 			}
 		}
 	}
@@ -98,27 +98,27 @@ func (st *stream) blockFor(part Part) *block {
 	b := &block{index: part.Block}
 	switch {
 	case part.Answer:
-		b.detector = st.rules.Answer()
+		b.detector = st.rules.Detector(reasoning.Block{Where: rule.Answer})
 	case st.sustainedOnly:
-		b.detector = st.rules.SustainedReasoning()
+		b.detector = st.rules.Detector(reasoning.Block{Where: rule.Reasoning, SustainedOnly: true})
 	default:
-		b.detector = st.rules.Reasoning()
+		b.detector = st.rules.Detector(reasoning.Block{Where: rule.Reasoning})
 	}
 	st.blocks = append(st.blocks, b)
 	return b
 }
 
 // propose prepares the block's cut, and reports false if the guard has been turned off meanwhile.
-func (g *Guard) propose(st *stream, b *block, verdict reasoning.Verdict, inAnswer bool) bool {
+func (g *Guard) propose(st *stream, b *block, verdict rule.Finding, inAnswer bool) bool {
 	s := st.session
 	settings, mode := g.modeOf(s)
 	if mode == ModeOff {
 		return false
 	}
 	s.chinese = st.script.chinese()
-	b.record = &Record{Kind: rule.Cut, Rule: verdict.Rule, Reason: explained(verdict)}
-	if verdict.Rule == "phrase" {
-		b.record.Phrase = verdict.Repeated
+	b.record = &Record{Kind: rule.Cut, Rule: verdict.Rule.ID, Reason: verdict.Reason()}
+	if verdict.Rule.ID == "phrase" {
+		b.record.Phrase = verdict.Sample
 	}
 	if mode == ModeObserve {
 		return true

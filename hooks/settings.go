@@ -91,12 +91,11 @@ func (s *Settings) ReasoningConfig() reasoning.Config {
 		Threshold:    s.Threshold,
 		InlineRepeat: s.InlineRepeat,
 		Sensitivity:  s.Sensitivity,
-		Singing:      s.DetectSinging,
-		Cycles:       s.DetectCycles,
-		Floods:       s.DetectFloods,
-		NearRepeats:  s.DetectNearRepeats,
-		Counters:     s.DetectCounters,
-		MaxChars:     s.MaxReasoningChars,
+		Off: rule.Off{
+			"detectSinging": !s.DetectSinging, "detectCycles": !s.DetectCycles, "detectFloods": !s.DetectFloods,
+			"detectNearRepeats": !s.DetectNearRepeats, "detectCounters": !s.DetectCounters,
+		},
+		MaxChars: s.MaxReasoningChars,
 	}
 }
 

@@ -27,11 +27,11 @@ func TestARequestedGridSurvivesAndAnEndlessOneDoesNot(t *testing.T) {
 		rules := Compile(config)
 		for name, zeros := range zeroGrids {
 			for _, text := range []string{zeros, fenced(zeros)} {
-				if v := rules.Answer().Feed("Here is the grid:\n\n" + text + "\nAnything else?"); v != nil {
+				if v := rules.answerBlock().Feed("Here is the grid:\n\n" + text + "\nAnything else?"); v != nil {
 					t.Errorf("%s: cut: %+v", name, v)
 				}
 			}
-			if v := rules.Answer().Feed("Here is the grid:\n\n" + strings.Repeat(zeros, 8)); v == nil || v.Keep < 17 {
+			if v := rules.answerBlock().Feed("Here is the grid:\n\n" + strings.Repeat(zeros, 8)); v == nil || v.Keep < 17 {
 				t.Errorf("%s, endless: got %+v", name, v)
 			}
 		}
@@ -43,7 +43,7 @@ func TestAnAnswerIsCutOnlyAfterEightThousandRepeatedCharacters(t *testing.T) {
 	for _, shape := range loopShapes {
 		eachScript(t, shape.name, func(t *testing.T, w *writer) {
 			start := w.prose(1000)
-			v := rules.Answer().Feed(start + shape.make(w, 90000))
+			v := rules.answerBlock().Feed(start + shape.make(w, 90000))
 			if v == nil || v.At < length(start)+answerFloor-len("\n\n") || v.Keep < length(start)-len("\n\n") {
 				t.Errorf("got %+v for a loop that starts at %d", v, length(start))
 			}
@@ -56,7 +56,7 @@ func TestACutAnswerKeepsAllThatItSaidOnce(t *testing.T) {
 	for _, shape := range loopShapes {
 		w := newWriter(scripts[0], 1)
 		healthy := w.prose(300) + zeroGrids["spaces"] + strings.Repeat(w.sentence(), 30) + w.prose(1)
-		if v := rules.Answer().Feed(healthy + shape.make(w, 90000)); v == nil || v.Keep < length(healthy)-len("\n\n") {
+		if v := rules.answerBlock().Feed(healthy + shape.make(w, 90000)); v == nil || v.Keep < length(healthy)-len("\n\n") {
 			t.Errorf("%s: got %+v, want to keep %d", shape.name, v, length(healthy))
 		}
 	}
@@ -65,5 +65,5 @@ func TestACutAnswerKeepsAllThatItSaidOnce(t *testing.T) {
 func TestAnAnswerHasNoPhraseRuleAndNoLengthLimit(t *testing.T) {
 	config := defaults()
 	config.MaxChars = 5
-	expectCuts(t, Compile(config).Answer, "Plan.\n"+strings.Repeat("好。\n", 1000)+"more")
+	expectCuts(t, Compile(config).answerBlock, "Plan.\n"+strings.Repeat("好。\n", 1000)+"more")
 }

@@ -36,7 +36,7 @@ func BenchmarkFeed(b *testing.B) {
 				chunks := inPieces(mixedText(s, size), func() int { return 4 })
 				b.ReportAllocs()
 				for b.Loop() {
-					d := rules.Reasoning()
+					d := rules.reasoningBlock()
 					for _, chunk := range chunks {
 						if v := d.Feed(chunk); v != nil {
 							b.Fatalf("cut healthy text: %+v", v)
@@ -66,7 +66,7 @@ func BenchmarkStreamMemory(b *testing.B) {
 					open := make([]*Detector, min(200, 2e7/size))
 					before := liveHeap()
 					for i := range open {
-						open[i] = rules.Reasoning()
+						open[i] = rules.reasoningBlock()
 						open[i].Feed(text)
 					}
 					b.ReportMetric((liveHeap()-before)/float64(len(open))/1024, "KiB/stream")
@@ -79,7 +79,7 @@ func BenchmarkStreamMemory(b *testing.B) {
 
 func TestChunksOfALongStreamAllocateNothing(t *testing.T) {
 	const rounds, chunksPerRound = 20, 2000
-	d := Compile(defaults()).Reasoning()
+	d := Compile(defaults()).reasoningBlock()
 	d.Feed(newWriter(scripts[0], 2).prose(100000))
 	chunks := inPieces(mixedText(scripts[1], 4*chunksPerRound*(rounds+1)), func() int { return 4 })
 	// The average is rounded down, so a stray allocation by the runtime does not count.

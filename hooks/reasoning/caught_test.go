@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"dsh-repeat-guard/hooks/rule"
 )
 
 // loopShape makes a loop of at least size characters.
 type loopShape struct {
 	name   string
-	rule   string
+	rule   *rule.Rule
 	within int // characters from its start to the cut, outside a fence
 	make   func(w *writer, size int) string
 }
@@ -23,19 +25,19 @@ func cycleOf(period int) func(*writer, int) string {
 }
 
 var loopShapes = []loopShape{
-	{"singing on lines", ruleSinging, 400, func(w *writer, size int) string {
+	{"singing on lines", rule.Singing, 400, func(w *writer, size int) string {
 		return until(size, func(int) string { return pick(w, w.fillers) + "\n\n" })
 	}},
-	{"singing inline", ruleSinging, 400, func(w *writer, size int) string {
+	{"singing inline", rule.Singing, 400, func(w *writer, size int) string {
 		return until(size, func(int) string { return pick(w, w.fillers) + w.space })
 	}},
-	{"singing in bold with CRLF", ruleSinging, 600, func(w *writer, size int) string {
+	{"singing in bold with CRLF", rule.Singing, 600, func(w *writer, size int) string {
 		return until(size, func(int) string { return "**" + pick(w, w.fillers) + "**\r\n\r\n" })
 	}},
-	{"singing from a pool of two", ruleSinging, 400, func(w *writer, size int) string {
+	{"singing from a pool of two", rule.Singing, 400, func(w *writer, size int) string {
 		return until(size, func(int) string { return pick(w, w.fillers[:2]) + "\n" })
 	}},
-	{"singing with new sentences", ruleSinging, 1000, func(w *writer, size int) string {
+	{"singing with new sentences", rule.Singing, 1000, func(w *writer, size int) string {
 		return until(size, func(i int) string {
 			if i%12 == 11 {
 				return w.sentence() + "\n"
@@ -43,68 +45,68 @@ var loopShapes = []loopShape{
 			return pick(w, w.fillers) + "\n"
 		})
 	}},
-	{"singing between every two sentences", ruleSinging, 12000, func(w *writer, size int) string {
+	{"singing between every two sentences", rule.Singing, 12000, func(w *writer, size int) string {
 		return until(size, func(int) string {
 			return w.sentence() + "\n" + pick(w, w.fillers) + "\n" + pick(w, w.fillers) + "\n"
 		})
 	}},
-	{"one sentence", ruleCycle, 700, func(w *writer, size int) string { return repeating(w.sentence())(w, size) }},
-	{"period 600", ruleCycle, 2500, cycleOf(600)},
-	{"period 3,000", ruleCycle, 8000, cycleOf(3000)},
-	{"period 10,000", ruleCycle, 23000, cycleOf(10000)},
-	{"one letter", ruleFlood, 1500, func(w *writer, size int) string { return strings.Repeat(string(w.letters[0]), size) }},
-	{"one symbol", ruleFlood, 1500, repeating("!")},
-	{"one digit", ruleFlood, 1500, repeating("0")},
-	{"one emoji", ruleFlood, 1500, repeating("🎉")},
-	{"a joined emoji", ruleFlood, 1500, repeating("👩\u200d💻 ")},
-	{"a few emoji, shuffled", ruleFlood, 7000, func(w *writer, size int) string {
+	{"one sentence", rule.Cycle, 700, func(w *writer, size int) string { return repeating(w.sentence())(w, size) }},
+	{"period 600", rule.Cycle, 2500, cycleOf(600)},
+	{"period 3,000", rule.Cycle, 8000, cycleOf(3000)},
+	{"period 10,000", rule.Cycle, 23000, cycleOf(10000)},
+	{"one letter", rule.Flood, 1500, func(w *writer, size int) string { return strings.Repeat(string(w.letters[0]), size) }},
+	{"one symbol", rule.Flood, 1500, repeating("!")},
+	{"one digit", rule.Flood, 1500, repeating("0")},
+	{"one emoji", rule.Flood, 1500, repeating("🎉")},
+	{"a joined emoji", rule.Flood, 1500, repeating("👩\u200d💻 ")},
+	{"a few emoji, shuffled", rule.Flood, 7000, func(w *writer, size int) string {
 		return until(size, func(int) string { return pick(w, []string{"🎉", "✨", "🚀", "😀"}) })
 	}},
-	{"a few words between commas", ruleFlood, 3000, func(w *writer, size int) string {
+	{"a few words between commas", rule.Flood, 3000, func(w *writer, size int) string {
 		return until(size, func(int) string {
 			return pick(w, []string{"好，", "做，", "写，", "来，", "去，", "开始，", "调用，"})
 		})
 	}},
-	{"one tag", ruleFlood, 2500, repeating("</result>\n")},
-	{"white space", ruleFlood, 2000, repeating(" \n")},
-	{"a word changed", ruleNearRepeat, 5000, func(w *writer, size int) string {
+	{"one tag", rule.Flood, 2500, repeating("</result>\n")},
+	{"white space", rule.Flood, 2000, repeating(" \n")},
+	{"a word changed", rule.NearRepeat, 5000, func(w *writer, size int) string {
 		passage := w.words(60)
 		return until(size, func(int) string {
 			passage[w.IntN(len(passage))] = w.word()
 			return w.join(passage[:20]) + w.join(passage[20:40]) + w.join(passage[40:]) + "\n\n"
 		})
 	}},
-	{"one slot refilled", ruleNearRepeat, 6000, func(w *writer, size int) string {
+	{"one slot refilled", rule.NearRepeat, 6000, func(w *writer, size int) string {
 		passage := w.words(36)
 		return until(size, func(int) string {
 			passage[20] = w.word()
 			return w.join(passage) + "\n\n"
 		})
 	}},
-	{"shuffled sentences", ruleNearRepeat, 10000, func(w *writer, size int) string {
+	{"shuffled sentences", rule.NearRepeat, 10000, func(w *writer, size int) string {
 		var pool []string
 		for range 15 {
 			pool = append(pool, w.sentence())
 		}
 		return until(size, func(int) string { return pick(w, pool) })
 	}},
-	{"a running number", ruleCounter, 9000, func(w *writer, size int) string {
+	{"a running number", rule.Counter, 9000, func(w *writer, size int) string {
 		return until(size, func(i int) string { return fmt.Sprintf(w.template+"\n", i+1) })
 	}},
-	{"a number running down inline", ruleCounter, 9000, func(w *writer, size int) string {
+	{"a number running down inline", rule.Counter, 9000, func(w *writer, size int) string {
 		return until(size, func(i int) string { return fmt.Sprintf(w.template+w.space, 900000-7*i) })
 	}},
-	{"bare numbers", ruleCounter, 3000, func(_ *writer, size int) string {
+	{"bare numbers", rule.Counter, 3000, func(_ *writer, size int) string {
 		return until(size, func(i int) string { return fmt.Sprintf("%d, ", i) })
 	}},
-	{"a running number in a paragraph", ruleCounter, 11000, func(w *writer, size int) string {
+	{"a running number in a paragraph", rule.Counter, 11000, func(w *writer, size int) string {
 		rest := w.sentence()
 		return until(size, func(i int) string { return fmt.Sprintf(w.template, i) + w.space + rest + "\n\n" })
 	}},
-	{"numbers with no order", ruleCounter, 11000, func(w *writer, size int) string {
+	{"numbers with no order", rule.Counter, 11000, func(w *writer, size int) string {
 		return until(size, func(int) string { return fmt.Sprintf(w.template+"\n", w.IntN(1e6)) })
 	}},
-	{"Chinese numerals", ruleCounter, 11000, func(_ *writer, size int) string {
+	{"Chinese numerals", rule.Counter, 11000, func(_ *writer, size int) string {
 		digits := []rune("零一二三四五六七八九")
 		return until(size, func(i int) string {
 			return fmt.Sprintf("第%c千%c百%c十%c遍核对，结果不变。\n", digits[1+i/1000%9], digits[i/100%10], digits[i/10%10], digits[i%10])
@@ -125,18 +127,18 @@ func TestLoopsAreCaughtAfterAHealthyStart(t *testing.T) {
 			for _, size := range []int{200, 40000} {
 				start := w.prose(size)
 				onset := length(start)
-				v := rules.Reasoning().Feed(start + shape.make(w, shape.within))
+				v := rules.reasoningBlock().Feed(start + shape.make(w, shape.within))
 				if v == nil {
 					t.Fatalf("not cut within %d characters", shape.within)
 				}
 				// A short sentence, repeated, is singing too, and small changes may leave a stretch verbatim.
-				if v.Rule != shape.rule && (shape.rule != ruleCycle || v.Rule != ruleSinging) && (shape.rule != ruleNearRepeat || v.Rule != ruleCycle) {
-					t.Errorf("got %+v, want rule %s", v, shape.rule)
+				if v.Rule != shape.rule && (shape.rule != rule.Cycle || v.Rule != rule.Singing) && (shape.rule != rule.NearRepeat || v.Rule != rule.Cycle) {
+					t.Errorf("got %+v, want rule %s", v, shape.rule.ID)
 				}
 				if v.Keep < onset-len("\n\n") {
 					t.Errorf("keeps %d of %d healthy characters", v.Keep, onset)
 				}
-				if v.Times < 2 || v.Repeated == "" || length(v.Repeated) > sampleSize {
+				if v.Times == 1 || v.Sample == "" || length(v.Sample) > sampleSize {
 					t.Errorf("does not say what repeated: %+v", v)
 				}
 			}
@@ -149,7 +151,7 @@ func TestLoopsAreCaughtInAnUnclosedFence(t *testing.T) {
 	for _, shape := range loopShapes {
 		eachScript(t, shape.name, func(t *testing.T, w *writer) {
 			start := w.prose(500) + "```go\nfunc main() {\n"
-			v := rules.Reasoning().Feed(start + shape.make(w, 8*shape.within))
+			v := rules.reasoningBlock().Feed(start + shape.make(w, 8*shape.within))
 			if v == nil || v.Keep < length(start)-1 {
 				t.Errorf("got %+v for a loop that starts at %d", v, length(start))
 			}
@@ -160,7 +162,7 @@ func TestLoopsAreCaughtInAnUnclosedFence(t *testing.T) {
 func TestKeepIsWhereTheFirstRepeatBegins(t *testing.T) {
 	eachScript(t, "cycle", func(t *testing.T, w *writer) {
 		start, passage := w.prose(1000), w.prose(400)
-		v := Compile(listFree()).Reasoning().Feed(start + strings.Repeat(passage, 5))
+		v := Compile(listFree()).reasoningBlock().Feed(start + strings.Repeat(passage, 5))
 		if want := length(start + passage); v == nil || v.Keep != want {
 			t.Errorf("got %+v, want to keep %d", v, want)
 		}

@@ -1,5 +1,7 @@
 package reasoning
 
+import "dsh-repeat-guard/hooks/rule"
+
 const (
 	// A running number is a loop after this many equal steps, and this many characters of its template.
 	counterSteps  = 150
@@ -76,8 +78,8 @@ func (c *counterRule) reached(s *stretch, l limits, data bool) bool {
 		s.masked.times >= unorderedTimes && l.met(&c.tally, unorderedLength))
 }
 
-func (c *counterRule) verdict(s *stretch, past *history) *Verdict {
+func (c *counterRule) verdict(s *stretch, past *history) *rule.Finding {
 	// The template's latest round, or several if it is very short.
 	size := s.masked.gap * max(1, sampleSize/4/s.masked.gap)
-	return &Verdict{Rule: ruleCounter, Keep: c.keep, Repeated: past.quote(size, size), Times: max(s.masked.times+1, c.steps+2)}
+	return &rule.Finding{Rule: rule.Counter, Keep: c.keep, Sample: past.quote(size, size), Times: max(s.masked.times+1, c.steps+2)}
 }

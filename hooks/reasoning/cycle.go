@@ -1,5 +1,7 @@
 package reasoning
 
+import "dsh-repeat-guard/hooks/rule"
+
 const (
 	// cycleLength is how much text must repeat verbatim: a short stutter often passes by itself.
 	cycleLength = 200
@@ -64,16 +66,16 @@ func (c *cycleRule) isFlood(past *history) bool {
 	return spaces <= 1 && ideographs <= 2
 }
 
-func (c *cycleRule) verdict(rule string, past *history) *Verdict {
+func (c *cycleRule) verdict(by *rule.Rule, past *history) *rule.Finding {
 	// The rule joins a cycle a few words in, once they are recognised.
 	length := c.length
 	for length+c.period < min(past.size, horizon) && past.back(length+1) == past.back(length+1+c.period) {
 		length++
 	}
-	return &Verdict{
-		Rule:     rule,
-		Keep:     c.keep,
-		Repeated: past.quote(c.length-(c.length/c.period-1)*c.period, c.period), // from the start of a pass
-		Times:    length/c.period + 1,
+	return &rule.Finding{
+		Rule:   by,
+		Keep:   c.keep,
+		Sample: past.quote(c.length-(c.length/c.period-1)*c.period, c.period), // from the start of a pass
+		Times:  length/c.period + 1,
 	}
 }

@@ -1,23 +1,28 @@
 package reasoning
 
-import "unicode/utf8"
+import (
+	"unicode/utf8"
+
+	"dsh-repeat-guard/hooks/rule"
+)
 
 // Detector judges one block of text as it streams. It is not safe for concurrent use.
 type Detector struct {
 	phrases  *phraseRule
 	loops    *loopRules
 	maxChars int
+	where    rule.Where
 
 	fence    fence
 	previous kind
 	at       int // code points read
 	opening  int // offset just after the first visible one
-	verdict  *Verdict
+	verdict  *rule.Finding
 }
 
 // Feed reads the next piece of the block, which must hold whole code points. It returns nil until
 // the block should be cut, and from then on that same verdict. How the text is split never matters.
-func (d *Detector) Feed(text string) *Verdict {
+func (d *Detector) Feed(text string) *rule.Finding {
 	if d.verdict != nil {
 		return d.verdict
 	}
@@ -25,7 +30,7 @@ func (d *Detector) Feed(text string) *Verdict {
 		d.at++
 		k, before := kindOf(r), d.previous
 		d.previous = k
-		var v *Verdict
+		var v *rule.Finding
 		// Most characters only lengthen a word, which changes little: this path is where the time goes.
 		if k != before || !k.isWord() || d.phrases != nil && d.phrases.matching() {
 			v = d.read(r, k, before)
@@ -38,7 +43,7 @@ func (d *Detector) Feed(text string) *Verdict {
 			}
 		}
 		if v == nil && d.at == d.maxChars {
-			v = &Verdict{Rule: ruleLength, Keep: d.at}
+			v = &rule.Finding{Rule: rule.Length, Keep: d.at}
 		}
 		if v != nil {
 			return d.cut(v)
@@ -47,7 +52,7 @@ func (d *Detector) Feed(text string) *Verdict {
 	return nil
 }
 
-func (d *Detector) read(r rune, k, before kind) *Verdict {
+func (d *Detector) read(r rune, k, before kind) *rule.Finding {
 	if d.opening == 0 && k != kindSpace {
 		d.opening = d.at
 	}
@@ -66,11 +71,12 @@ func (d *Detector) read(r rune, k, before kind) *Verdict {
 	return d.loops.read(r, k, before, d.at)
 }
 
-func (d *Detector) cut(v *Verdict) *Verdict {
-	v.At = d.at
+func (d *Detector) cut(v *rule.Finding) *rule.Finding {
+	v.At, v.Where = d.at, d.where
+	v.Certain = v.Rule.Confidence == rule.High || v.Rule == rule.Phrase && v.Times >= sustainedHits
 	if v.Keep < d.opening {
 		// It looped from its first word. Providers reject an empty block, so keep one round.
-		v.Keep = min(d.opening-1+max(utf8.RuneCountInString(v.Repeated), 1), v.At)
+		v.Keep = min(d.opening-1+max(utf8.RuneCountInString(v.Sample), 1), v.At)
 	}
 	d.verdict = v
 	return v

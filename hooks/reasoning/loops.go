@@ -1,5 +1,7 @@
 package reasoning
 
+import "dsh-repeat-guard/hooks/rule"
+
 const (
 	// answerFloor is how many characters a visible answer may always repeat.
 	answerFloor = 8000
@@ -31,7 +33,7 @@ type loopRules struct {
 	history   history
 	sightings sightings
 	texture   texture
-	context   context
+	context   gram
 	sentence  sentence
 
 	blanks      int  // length of the current run of white space
@@ -50,7 +52,7 @@ type loopRules struct {
 }
 
 // read takes the character that ends at offset at.
-func (l *loopRules) read(r rune, k, before kind, at int) *Verdict {
+func (l *loopRules) read(r rune, k, before kind, at int) *rule.Finding {
 	if before == kindDigit && k != kindDigit {
 		l.counter.endNumber()
 	}
@@ -76,13 +78,13 @@ func (l *loopRules) read(r rune, k, before kind, at int) *Verdict {
 }
 
 // readInWord is read for a letter after a letter, or an ideograph after an ideograph.
-func (l *loopRules) readInWord(r rune, k kind, at int) *Verdict {
+func (l *loopRules) readInWord(r rune, k kind, at int) *rule.Finding {
 	l.texture.readInWord(r, k)
 	l.sentence.add(r, k)
 	return l.extendStretch(r, k, at)
 }
 
-func (l *loopRules) extendStretch(r rune, k kind, at int) *Verdict {
+func (l *loopRules) extendStretch(r rune, k kind, at int) *rule.Finding {
 	if k == kindDigit || k == kindIdeograph && isChineseNumeral(r) {
 		l.context.readNumeral(r, k)
 	} else {
@@ -104,12 +106,12 @@ func (l *loopRules) extendStretch(r rune, k kind, at int) *Verdict {
 	return l.endStretch(at)
 }
 
-func (l *loopRules) readSpace(r rune, before kind, at int) (v *Verdict) {
+func (l *loopRules) readSpace(r rune, before kind, at int) (v *rule.Finding) {
 	l.texture.readSpace(r)
 	if before == kindSpace {
 		l.blanks++
-		if l.config.Floods && float32(l.blanks) >= max(blankFlood*l.limits.scale, l.limits.floor) {
-			return &Verdict{Rule: ruleFlood, Keep: at - l.blanks, Repeated: " ", Times: l.blanks}
+		if !l.config.Off.Has(rule.Flood) && float32(l.blanks) >= max(blankFlood*l.limits.scale, l.limits.floor) {
+			return &rule.Finding{Rule: rule.Flood, Keep: at - l.blanks, Sample: " ", Times: l.blanks}
 		}
 		return nil
 	}
@@ -122,7 +124,7 @@ func (l *loopRules) readSpace(r rune, before kind, at int) (v *Verdict) {
 	return v
 }
 
-func (l *loopRules) endSentence(at int) (v *Verdict) {
+func (l *loopRules) endSentence(at int) (v *rule.Finding) {
 	if l.unweighed {
 		v = l.endStretch(at)
 	}
@@ -135,14 +137,14 @@ func (l *loopRules) endSentence(at int) (v *Verdict) {
 	if song == nil {
 		return v
 	}
-	if !l.config.Singing {
+	if l.config.Off.Has(rule.Singing) {
 		l.near = nearRepeatRule{}
 		return v
 	}
-	return l.cut(&Verdict{Rule: ruleSinging, Keep: song.keep, Repeated: l.history.quote(size, size), Times: times}, l.newsEnd.sentence)
+	return l.cut(&rule.Finding{Rule: rule.Singing, Keep: song.keep, Sample: l.history.quote(size, size), Times: times}, l.newsEnd.sentence)
 }
 
-func (l *loopRules) endStretch(at int) *Verdict {
+func (l *loopRules) endStretch(at int) *rule.Finding {
 	s := stretch{end: l.history.size, size: float32(l.history.size - l.stretchFrom.position), keep: l.sentence.start}
 	if l.stretchFrom.offset-s.keep > sentenceReach {
 		s.keep = l.stretchFrom.offset
@@ -164,9 +166,9 @@ func (l *loopRules) endStretch(at int) *Verdict {
 
 	l.weigh(&s)
 	// A flood with a period is the cycle rule's, which knows where it began.
-	if l.babble.weigh(&s, &l.history) && l.config.Floods && l.cycle.length < babbleSample && l.limits.met(&l.babble.tally, babbleLength) {
+	if l.babble.weigh(&s, &l.history) && !l.config.Off.Has(rule.Flood) && l.cycle.length < babbleSample && l.limits.met(&l.babble.tally, babbleLength) {
 		sample := l.history.quote(babbleAlphabet, babbleAlphabet)
-		return &Verdict{Rule: ruleFlood, Keep: l.babble.keep, Repeated: sample, Times: at - l.babble.keep, shuffled: true}
+		return &rule.Finding{Rule: rule.Flood, Keep: l.babble.keep, Sample: sample, Certain: true}
 	}
 	if s.masked.times == 0 {
 		return nil
@@ -193,14 +195,14 @@ func (l *loopRules) weigh(s *stretch) {
 
 // judge asks the rules in turn. Every loop is a near repeat of a sort, so that rule comes last,
 // and stands back for a loop whose own rule is switched off.
-func (l *loopRules) judge(s *stretch) *Verdict {
+func (l *loopRules) judge(s *stretch) *rule.Finding {
 	if l.cycle.reached(l.limits) {
-		rule, on := ruleCycle, l.config.Cycles
+		by, on := rule.Cycle, !l.config.Off.Has(rule.Cycle)
 		if l.cycle.isFlood(&l.history) {
-			rule, on = ruleFlood, l.config.Floods
+			by, on = rule.Flood, !l.config.Off.Has(rule.Flood)
 		}
 		if on {
-			v := l.cycle.verdict(rule, &l.history)
+			v := l.cycle.verdict(by, &l.history)
 			if leadIn := &l.near.tight.passage; leadIn.score > 0 { // loops often wobble before they settle
 				v.Keep = min(v.Keep, leadIn.keep)
 			}
@@ -208,20 +210,20 @@ func (l *loopRules) judge(s *stretch) *Verdict {
 		}
 		l.near = nearRepeatRule{}
 	}
-	if l.config.Counters && l.counter.reached(s, l.limits, l.fence.open() || !l.texture.isProse()) {
+	if !l.config.Off.Has(rule.Counter) && l.counter.reached(s, l.limits, l.fence.open() || !l.texture.isProse()) {
 		return l.cut(l.counter.verdict(s, &l.history), l.newsEnd.masked)
 	}
-	if keep, ok := l.near.reached(l.limits); ok && l.config.NearRepeats && s.exact.times > 0 {
+	if keep, ok := l.near.reached(l.limits); ok && !l.config.Off.Has(rule.NearRepeat) && s.exact.times > 0 {
 		// The sighting is of the latest words, so a long sentence is quoted by its end.
 		size := min(l.history.size-l.sentence.position, sampleSize)
-		v := &Verdict{Rule: ruleNearRepeat, Keep: keep, Repeated: l.history.quote(size, size), Times: s.exact.times + 1}
+		v := &rule.Finding{Rule: rule.NearRepeat, Keep: keep, Sample: l.history.quote(size, size), Times: s.exact.times + 1}
 		return l.cut(v, l.newsEnd.exact)
 	}
 	return nil
 }
 
 // cut makes sure that an answer loses only what it has already said.
-func (l *loopRules) cut(v *Verdict, newsEnd int) *Verdict {
+func (l *loopRules) cut(v *rule.Finding, newsEnd int) *rule.Finding {
 	if l.answer {
 		v.Keep = max(v.Keep, newsEnd)
 	}

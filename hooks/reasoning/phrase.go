@@ -1,5 +1,7 @@
 package reasoning
 
+import "dsh-repeat-guard/hooks/rule"
+
 // longLine is the width above which a line is a long paragraph.
 const longLine = 80 * latinWidth
 
@@ -42,7 +44,7 @@ func newPhraseRule(root *phraseNode, threshold int, inline bool, fence *fence) *
 }
 
 // read takes the character that ends at offset at.
-func (p *phraseRule) read(r rune, k, before kind, at int) *Verdict {
+func (p *phraseRule) read(r rune, k, before kind, at int) *rule.Finding {
 	if k.isSign() && !p.fence.open() {
 		p.quotation.read(r, before, at)
 	}
@@ -54,7 +56,7 @@ func (p *phraseRule) read(r rune, k, before kind, at int) *Verdict {
 	case k == kindSpace:
 		p.line.spaces = min(p.line.width, latinWidth)
 	case p.armed:
-		return &Verdict{Rule: rulePhrase, Keep: p.keep, Repeated: p.phrase, Times: p.hits}
+		return &rule.Finding{Rule: rule.Phrase, Keep: p.keep, Sample: p.phrase, Times: p.hits}
 	default:
 		p.line.width += p.line.spaces + latinWidth
 		p.line.spaces = 0
@@ -112,13 +114,13 @@ func (p *phraseRule) wholeMatch() (phraseMatch, bool) {
 
 // judgeUnfinishedLine cuts phrases that come back to back. The last one is the reasoning that
 // follows the others, so it does not count towards the threshold.
-func (p *phraseRule) judgeUnfinishedLine() *Verdict {
+func (p *phraseRule) judgeUnfinishedLine() *rule.Finding {
 	m, ok := p.wholeMatch()
 	if !ok || m.finished+1 < inlineProof || p.hits+m.finished < p.threshold {
 		return nil
 	}
 	p.count(m)
-	return &Verdict{Rule: rulePhrase, Keep: p.keep, Repeated: p.phrase, Times: p.hits}
+	return &rule.Finding{Rule: rule.Phrase, Keep: p.keep, Sample: p.phrase, Times: p.hits}
 }
 
 func (p *phraseRule) count(m phraseMatch) {

@@ -3,6 +3,8 @@ package reasoning
 import (
 	"strings"
 	"testing"
+
+	"dsh-repeat-guard/hooks/rule"
 )
 
 // marked splits a case written with ‹ at Keep and › at At. Without marks it expects no cut.
@@ -19,7 +21,7 @@ func expectCuts(t *testing.T, newDetector func() *Detector, cases ...string) {
 	t.Helper()
 	for _, c := range cases {
 		text, keep, at := marked(c)
-		var got Verdict
+		var got rule.Finding
 		if v := newDetector().Feed(text); v != nil {
 			got = *v
 		}
@@ -37,7 +39,7 @@ func phraseRules(threshold int, inline bool) *Rules {
 }
 
 func TestAHitIsAWholeLine(t *testing.T) {
-	expectCuts(t, phraseRules(1, false).Reasoning,
+	expectCuts(t, phraseRules(1, false).reasoningBlock,
 		"Plan.\n\n‹好。\n\nm›ore",
 		"Plan.\r\n‹ \tgo. \r\n\r\nm›ore",
 		"Plan.\n‹**ＯＫ。**\nm›ore",
@@ -55,7 +57,7 @@ func TestAHitIsAWholeLine(t *testing.T) {
 }
 
 func TestCodeAndQuotationsDoNotHit(t *testing.T) {
-	expectCuts(t, phraseRules(1, false).Reasoning,
+	expectCuts(t, phraseRules(1, false).reasoningBlock,
 		"Plan.\n```\nOK.\nx\n```\n‹OK.\nm›ore",
 		"Plan.\n  ~~~ text\nOK.\n```\nOK.\nx",
 		"Plan.\n````md\n```\nOK.\n```\nOK.\n````\n‹OK.\nm›ore",
@@ -71,7 +73,7 @@ func TestCodeAndQuotationsDoNotHit(t *testing.T) {
 }
 
 func TestAPhraseMayOpenOrEndAThought(t *testing.T) {
-	expectCuts(t, phraseRules(1, false).Reasoning,
+	expectCuts(t, phraseRules(1, false).reasoningBlock,
 		"Plan.\n好。",
 		"Plan.\n好。\n\n \u3000\n",
 		"\n嗯。\n\nA thought.\nAnother.",
@@ -81,7 +83,7 @@ func TestAPhraseMayOpenOrEndAThought(t *testing.T) {
 }
 
 func TestOnlyALongParagraphBreaksARun(t *testing.T) {
-	expectCuts(t, phraseRules(2, false).Reasoning,
+	expectCuts(t, phraseRules(2, false).reasoningBlock,
 		"Plan.\n执行。\nA detour.",
 		"Plan.\n‹好。\n\nshort\n\n执行。\nm›ore",
 		"好。\n‹好。\nm›ore",
@@ -93,7 +95,7 @@ func TestOnlyALongParagraphBreaksARun(t *testing.T) {
 }
 
 func TestInlineRepeats(t *testing.T) {
-	expectCuts(t, phraseRules(1, true).Reasoning,
+	expectCuts(t, phraseRules(1, true).reasoningBlock,
 		"Plan.\n‹好。好。好。›好。",
 		"Plan.\n‹Go. Go. Go.› Go.",
 		"Plan.\n‹Go. Now! Go. OK.›",
@@ -103,7 +105,7 @@ func TestInlineRepeats(t *testing.T) {
 		"Plan. Go. Go. Go. Go.",
 		"```\nGo. Go. Go. Go.",
 	)
-	expectCuts(t, phraseRules(4, true).Reasoning,
+	expectCuts(t, phraseRules(4, true).reasoningBlock,
 		"Plan.\n好。好。好。\nmore",
 		"Plan.\n好。好。好。好。",
 		"Plan.\n‹好。好。好。好。好。›",
@@ -113,13 +115,13 @@ func TestInlineRepeats(t *testing.T) {
 
 func TestSustainedReasoningNeedsARun(t *testing.T) {
 	run := func(hits int) string { return strings.Repeat("好。\n", hits) }
-	expectCuts(t, phraseRules(1, false).SustainedReasoning, "Plan.\n"+run(7)+"more", "Plan.\n‹"+run(8)+"m›ore")
-	expectCuts(t, phraseRules(9, false).SustainedReasoning, "Plan.\n"+run(8)+"more")
+	expectCuts(t, phraseRules(1, false).sustainedBlock, "Plan.\n"+run(7)+"more", "Plan.\n‹"+run(8)+"m›ore")
+	expectCuts(t, phraseRules(9, false).sustainedBlock, "Plan.\n"+run(8)+"more")
 }
 
 func TestAPhraseVerdictNamesThePhraseAsConfigured(t *testing.T) {
-	v := phraseRules(2, false).Reasoning().Feed("Plan.\n好。\n**let me GO。**\nmore")
-	if v == nil || v.Rule != rulePhrase || v.Repeated != "Let me go." || v.Times != 2 {
+	v := phraseRules(2, false).reasoningBlock().Feed("Plan.\n好。\n**let me GO。**\nmore")
+	if v == nil || v.Rule != rule.Phrase || v.Sample != "Let me go." || v.Times != 2 {
 		t.Errorf("got %+v", v)
 	}
 }
@@ -138,9 +140,9 @@ func TestNormalizePhrase(t *testing.T) {
 func TestEveryDefaultPhraseHitsAsItself(t *testing.T) {
 	rules := Compile(defaults())
 	for _, phrase := range DefaultPhrases() {
-		if v := rules.Reasoning().Feed("Plan.\n" + phrase + "\nmore"); v == nil || v.Repeated != phrase {
+		if v := rules.reasoningBlock().Feed("Plan.\n" + phrase + "\nmore"); v == nil || v.Sample != phrase {
 			t.Errorf("%q: got %+v", phrase, v)
 		}
 	}
-	expectCuts(t, rules.Reasoning, "Plan.\nYes.\nOK.\nDone.\nHmm.\nmore")
+	expectCuts(t, rules.reasoningBlock, "Plan.\nYes.\nOK.\nDone.\nHmm.\nmore")
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"dsh-repeat-guard/hooks/rule"
 )
 
 // checkProperties asserts what must hold of any text under any settings, and reports whether it was cut.
@@ -20,9 +22,9 @@ func checkProperties(t *testing.T, text string, seed uint64) bool {
 	config.Threshold, config.InlineRepeat = 1+random.IntN(3), random.IntN(2) == 0
 	config.Sensitivity = []string{"phrases", "cautious", "normal", "eager"}[random.IntN(4)]
 	config.MaxChars = random.IntN(2) * random.IntN(50000)
-	*switches[slices.Sorted(maps.Keys(switches))[random.IntN(len(switches))]](&config) = random.IntN(2) == 0
+	config.Off = rule.Off{switched[random.IntN(len(switched))].Switch: random.IntN(2) == 0}
 	rules := Compile(config)
-	newDetector := []func() *Detector{rules.Reasoning, rules.SustainedReasoning, rules.Answer}[random.IntN(3)]
+	newDetector := []func() *Detector{rules.reasoningBlock, rules.sustainedBlock, rules.answerBlock}[random.IntN(3)]
 
 	whole := newDetector().Feed(text)
 	for _, largest := range []int{1, 8, 500} {
@@ -45,7 +47,7 @@ func checkProperties(t *testing.T, text string, seed uint64) bool {
 	if strings.TrimSpace(string(runes[:whole.Keep])) == "" && strings.TrimSpace(read) != "" {
 		t.Fatalf("seed %d: keeps nothing: %+v", seed, whole)
 	}
-	if !utf8.ValidString(whole.Repeated) || length(whole.Repeated) > sampleSize || whole.Rule != ruleLength && (whole.Repeated == "" || whole.Times < 1) {
+	if !utf8.ValidString(whole.Sample) || length(whole.Sample) > sampleSize || whole.Rule != rule.Length && (whole.Sample == "" || whole.Times < 1 && whole.Rule != rule.Flood) {
 		t.Fatalf("seed %d: bad sample: %+v", seed, whole)
 	}
 	if again := newDetector().Feed(read); !reflect.DeepEqual(again, whole) {

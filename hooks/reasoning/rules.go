@@ -2,14 +2,20 @@
 // It does no I/O and reads no clock. docs/rules.md explains each rule and its thresholds.
 package reasoning
 
-// Config chooses the rules. Its zero value cuts nothing.
+import (
+	"unicode/utf8"
+
+	"dsh-repeat-guard/hooks/rule"
+)
+
+// Config chooses the rules.
 type Config struct {
 	Phrases      []string
 	Threshold    int // consecutive phrase hits that cut
 	InlineRepeat bool
 
-	Sensitivity                                    string // "phrases", "cautious", "normal" or "eager"
-	Singing, Cycles, Floods, NearRepeats, Counters bool
+	Sensitivity string // "phrases", "cautious", "normal" or "eager"
+	Off         rule.Off
 
 	MaxChars int // longest reasoning block, in code points; 0 is no limit
 }
@@ -28,23 +34,59 @@ func Compile(config Config) *Rules {
 	return &Rules{config: config, phrases: compilePhrases(config.Phrases)}
 }
 
-// Reasoning returns a detector for one reasoning block.
-func (r *Rules) Reasoning() *Detector {
-	return r.reasoning(max(r.config.Threshold, 1))
+// Block says what a detector is about to read.
+type Block struct {
+	Where rule.Where
+	// Context may be nil, and may grow while the block streams.
+	Context *Context
+	// SustainedOnly spares a lone filler: only a run of them cuts.
+	SustainedOnly bool
+	// Rebuilt holds the fingerprints of the findings that were cut since the last progress.
+	Rebuilt []uint32
 }
 
-// SustainedReasoning is like Reasoning, but a lone filler does not cut: only a run of them does.
-func (r *Rules) SustainedReasoning() *Detector {
-	return r.reasoning(max(r.config.Threshold, sustainedHits))
-}
-
-// Answer returns a detector for one visible answer. A user may have asked for repetition,
-// so it is far more patient, and neither phrases nor MaxChars apply.
-func (r *Rules) Answer() *Detector {
+// Detector returns a detector for one block.
+func (r *Rules) Detector(b Block) *Detector {
 	d := &Detector{}
-	r.addLoopRules(d, true)
+	switch {
+	case b.Where == rule.Answer || b.Where == rule.Arguments:
+		r.addLoopRules(d, true)
+	case b.SustainedOnly:
+		d = r.reasoning(max(r.config.Threshold, sustainedHits))
+	default:
+		d = r.reasoning(max(r.config.Threshold, 1))
+	}
+	d.where = b.Where
 	return d
 }
+
+// Spared returns the finding that was let pass because of Rebuilt or a request, if any.
+func (d *Detector) Spared() *rule.Finding { return nil }
+
+// Span is a part of a block, in code points.
+type Span struct{ From, To int }
+
+// Loops returns every certain loop in a finished block.
+func (r *Rules) Loops(b Block, text string) []Span {
+	b.SustainedOnly = true
+	if f := r.Detector(b).Feed(text); f != nil && f.Certain {
+		return []Span{{f.Keep, utf8.RuneCountInString(text)}}
+	}
+	return nil
+}
+
+// Context is what a session's messages hold, as fingerprints. Its zero value is ready.
+type Context struct{}
+
+// AddRequest takes a user's message, which may be quoted and may ask for repetition.
+func (c *Context) AddRequest(text string) {}
+
+// AddSource takes a tool result or any other message, which may be quoted.
+func (c *Context) AddSource(text string) {}
+
+// Deliberation returns how often a finished block of reasoning reopens a decision ("Let me write it. Actually…"),
+// and how many code points follow the first decision that it reopens.
+func Deliberation(text string) (reopened, after int) { return 0, 0 }
 
 func (r *Rules) reasoning(threshold int) *Detector {
 	d := &Detector{maxChars: r.config.MaxChars}

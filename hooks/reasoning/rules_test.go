@@ -3,28 +3,27 @@ package reasoning
 import (
 	"strings"
 	"testing"
+
+	"dsh-repeat-guard/hooks/rule"
 )
 
-var switches = map[string]func(*Config) *bool{
-	ruleSinging:    func(c *Config) *bool { return &c.Singing },
-	ruleCycle:      func(c *Config) *bool { return &c.Cycles },
-	ruleFlood:      func(c *Config) *bool { return &c.Floods },
-	ruleNearRepeat: func(c *Config) *bool { return &c.NearRepeats },
-	ruleCounter:    func(c *Config) *bool { return &c.Counters },
-}
+var switched = []*rule.Rule{rule.Singing, rule.Cycle, rule.Flood, rule.NearRepeat, rule.Counter, rule.Rewording, rule.Gibberish}
 
 func TestEachRuleHasItsOwnSwitch(t *testing.T) {
 	for _, shape := range loopShapes {
 		t.Run(shape.name, func(t *testing.T) {
 			text := "A start.\n" + shape.make(newWriter(scripts[0], 1), shape.within+1000)
 			alone, without := Config{}, listFree()
-			*switches[shape.rule](&alone), *switches[shape.rule](&without) = true, false
-			if v := Compile(alone).Reasoning().Feed(text); v == nil || v.Rule != shape.rule {
-				t.Errorf("with only %s on: got %+v", shape.rule, v)
+			alone.Off, without.Off = rule.Off{}, rule.Off{shape.rule.Switch: true}
+			for _, r := range switched {
+				alone.Off[r.Switch] = r != shape.rule
+			}
+			if v := Compile(alone).reasoningBlock().Feed(text); v == nil || v.Rule != shape.rule {
+				t.Errorf("with only %s on: got %+v", shape.rule.ID, v)
 			}
 			// Between two changed words, a near repeat may really be verbatim.
-			if v := Compile(without).Reasoning().Feed(text); v != nil && (shape.rule != ruleNearRepeat || v.Rule != ruleCycle) {
-				t.Errorf("with %s off: got %+v", shape.rule, v)
+			if v := Compile(without).reasoningBlock().Feed(text); v != nil && (shape.rule != rule.NearRepeat || v.Rule != rule.Cycle) {
+				t.Errorf("with %s off: got %+v", shape.rule.ID, v)
 			}
 		})
 	}
@@ -36,7 +35,7 @@ func TestSensitivityOrdersTheCuts(t *testing.T) {
 		cutAt := func(sensitivity string) int {
 			config := listFree()
 			config.Sensitivity = sensitivity
-			if v := Compile(config).Reasoning().Feed(text); v != nil {
+			if v := Compile(config).reasoningBlock().Feed(text); v != nil {
 				return v.At
 			}
 			return 0
@@ -50,15 +49,16 @@ func TestSensitivityOrdersTheCuts(t *testing.T) {
 
 func TestMaxCharsKeepsEverything(t *testing.T) {
 	rules := Compile(Config{MaxChars: 5, Sensitivity: "phrases"})
-	expectCuts(t, rules.Reasoning, "一二三🙂", "一二三🙂五‹›六")
+	expectCuts(t, rules.reasoningBlock, "一二三🙂", "一二三🙂五‹›六")
 }
 
-func TestExplainSaysWhatRepeatedAndHowOften(t *testing.T) {
-	for _, rule := range []string{rulePhrase, ruleSinging, ruleCycle, ruleFlood, ruleNearRepeat, ruleCounter} {
-		english, chinese := Verdict{Rule: rule, Repeated: "100%d", Times: 12}.Explain()
+func TestExplainSaysWhatSampleAndHowOften(t *testing.T) {
+	for _, by := range []*rule.Rule{rule.Phrase, rule.Singing, rule.Cycle, rule.Flood, rule.NearRepeat, rule.Counter} {
+		reason := rule.Finding{Rule: by, Sample: "100%d", Times: 12}.Reason()
+		english, chinese := reason.En, reason.Zh
 		for _, text := range []string{english, chinese} {
 			if !strings.Contains(text, "“100%d”") || !strings.Contains(text, " 12 ") || english == chinese {
-				t.Errorf("%s: %q", rule, text)
+				t.Errorf("%s: %q", by.ID, text)
 			}
 		}
 	}
@@ -67,8 +67,8 @@ func TestExplainSaysWhatRepeatedAndHowOften(t *testing.T) {
 func TestAVerdictQuotesOneRound(t *testing.T) {
 	const sentence = "The cache is stale, so the second request must be reading the old value."
 	for loop, want := range map[string]string{sentence + "\n\n": sentence, "🎉": "🎉", "</a>\n": "</a>"} {
-		v := Compile(listFree()).Reasoning().Feed("First things first.\n" + strings.Repeat(loop, 2000))
-		if v == nil || v.Repeated != want {
+		v := Compile(listFree()).reasoningBlock().Feed("First things first.\n" + strings.Repeat(loop, 2000))
+		if v == nil || v.Sample != want {
 			t.Fatalf("got %+v, want %q", v, want)
 		}
 		if rounds := (v.At - 20) / length(loop); v.Times != rounds {

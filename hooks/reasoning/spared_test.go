@@ -165,7 +165,7 @@ func TestHealthyShapesAreSpared(t *testing.T) {
 	rules := Compile(defaults())
 	for name, shape := range healthyShapes {
 		eachScript(t, name, func(t *testing.T, w *writer) {
-			if v := rules.Reasoning().Feed(w.prose(300) + shape(w) + "\n\n" + w.prose(300)); v != nil {
+			if v := rules.reasoningBlock().Feed(w.prose(300) + shape(w) + "\n\n" + w.prose(300)); v != nil {
 				t.Errorf("cut: %+v", v)
 			}
 		})
@@ -176,7 +176,7 @@ func TestPatienceIsNotImmunity(t *testing.T) {
 	rules := Compile(listFree())
 	for name, shape := range healthyShapes {
 		w := newWriter(scripts[0], 1)
-		if text := shape(w); length(text) < 10000 && rules.Reasoning().Feed(repeating(text+"\n")(w, 60000)) == nil {
+		if text := shape(w); length(text) < 10000 && rules.reasoningBlock().Feed(repeating(text+"\n")(w, 60000)) == nil {
 			t.Errorf("%s: never cut, though it comes again and again", name)
 		}
 	}

@@ -24,7 +24,7 @@ type stretch struct {
 func (s *stretch) renumbered() bool { return s.exact.times == 0 && s.masked.times > 0 }
 
 // context hashes the latest characters, as they are and with numbers masked.
-type context struct {
+type gram struct {
 	exact, masked uint64
 	inSentence    int    // bits shifted in since the sentence began
 	opening       uint64 // the numbers that open the sentence, which may shift out before its first stretch ends
@@ -38,7 +38,7 @@ func contextShift(k kind) uint8 {
 	return latinBits
 }
 
-func (c *context) read(r rune, k kind) {
+func (c *gram) read(r rune, k kind) {
 	shift, value := contextShift(k), scatter(uint64(r))
 	c.exact = c.exact<<shift + value
 	c.masked = c.masked<<shift + value
@@ -46,7 +46,7 @@ func (c *context) read(r rune, k kind) {
 	c.inSentence += int(shift)
 }
 
-func (c *context) readNumeral(r rune, k kind) {
+func (c *gram) readNumeral(r rune, k kind) {
 	if c.number == 0 {
 		c.masked = c.masked<<latinBits + scatter('0')
 	}
@@ -62,9 +62,9 @@ func (c *context) readNumeral(r rune, k kind) {
 
 // full reports whether the hashes cover only the current sentence. Waiting for that lets a known
 // sentence count as seen from its first word, whatever came before it.
-func (c *context) full() bool { return c.inSentence >= contextBits }
+func (c *gram) full() bool { return c.inSentence >= contextBits }
 
-func (c *context) hashes() (exact, masked uint64) {
+func (c *gram) hashes() (exact, masked uint64) {
 	return (c.exact + c.opening) << (64 - contextBits), c.masked << (64 - contextBits)
 }
 

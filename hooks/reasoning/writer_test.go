@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"unicode/utf8"
+
+	"dsh-repeat-guard/hooks/rule"
 )
 
 // script is enough of a writing system to make up text in it.
@@ -118,11 +120,17 @@ func length(text string) int { return utf8.RuneCountInString(text) }
 
 // listFree has every rule on but the phrase rule.
 func listFree() Config {
-	return Config{Sensitivity: "normal", Singing: true, Cycles: true, Floods: true, NearRepeats: true, Counters: true}
+	return Config{Sensitivity: "normal"}
 }
 
 func defaults() Config {
 	config := listFree()
 	config.Phrases, config.Threshold = DefaultPhrases(), 1
 	return config
+}
+
+func (r *Rules) reasoningBlock() *Detector { return r.Detector(Block{Where: rule.Reasoning}) }
+func (r *Rules) answerBlock() *Detector    { return r.Detector(Block{Where: rule.Answer}) }
+func (r *Rules) sustainedBlock() *Detector {
+	return r.Detector(Block{Where: rule.Reasoning, SustainedOnly: true})
 }

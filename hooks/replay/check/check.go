@@ -7,16 +7,16 @@ import (
 	"os"
 	"path/filepath"
 
-	"dsh-repeat-guard/hooks"
-
-	"dsh-repeat-guard/hooks/reasoning"
-	"dsh-repeat-guard/hooks/replay/internal/codepoints"
-	"dsh-repeat-guard/hooks/replay/internal/command"
-
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/reasoning"
+	"dsh-repeat-guard/hooks/replay/internal/codepoints"
+	"dsh-repeat-guard/hooks/replay/internal/command"
+	"dsh-repeat-guard/hooks/rule"
 )
 
 const usage = `Show where Repeat Guard would cut a text, and why.
@@ -105,19 +105,19 @@ func run(o options, judge judge, input io.Reader, stdout io.Writer) error {
 }
 
 // judge returns the verdict on one whole text, or nil.
-type judge func(text string) *reasoning.Verdict
+type judge func(text string) *rule.Finding
 
 func newJudge(settings *hooks.Settings, o options) judge {
 	if o.answer && !settings.GuardAnswers {
-		return func(string) *reasoning.Verdict { return nil }
+		return func(string) *rule.Finding { return nil }
 	}
 	rules := reasoning.Compile(settings.ReasoningConfig())
-	newDetector := rules.Reasoning
+	block := reasoning.Block{Where: rule.Reasoning}
 	if o.answer {
-		newDetector = rules.Answer
+		block.Where = rule.Answer
 	}
-	return func(text string) (verdict *reasoning.Verdict) {
-		for detector := newDetector(); text != "" && verdict == nil; {
+	return func(text string) (verdict *rule.Finding) {
+		for detector := rules.Detector(block); text != "" && verdict == nil; {
 			end := codepoints.ByteOffset(text, o.chunk)
 			verdict, text = detector.Feed(text[:end]), text[end:]
 		}

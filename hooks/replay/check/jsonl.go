@@ -40,7 +40,7 @@ func checkLines(input io.Reader, judge judge, stdout io.Writer) error {
 		}
 		r := result{ID: id}
 		if v := judge(text); v != nil {
-			r = result{id, true, &v.At, &v.Keep, &v.Rule}
+			r = result{id, true, &v.At, &v.Keep, &v.Rule.ID}
 		}
 		if err := output.Encode(r); err != nil {
 			return err

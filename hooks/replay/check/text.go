@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"dsh-repeat-guard/hooks/reasoning"
 	"dsh-repeat-guard/hooks/replay/internal/codepoints"
+	"dsh-repeat-guard/hooks/rule"
 	"dsh-repeat-guard/hooks/text"
 )
 
@@ -38,7 +38,7 @@ func checkText(input io.Reader, judge judge, stdout io.Writer) error {
 	return err
 }
 
-func describe(words string, v *reasoning.Verdict) string {
+func describe(words string, v *rule.Finding) string {
 	total := utf8.RuneCountInString(words)
 	if v == nil {
 		return fmt.Sprintf("No cut in %d characters.\n", total)
@@ -46,11 +46,11 @@ func describe(words string, v *reasoning.Verdict) string {
 	read := words[:codepoints.ByteOffset(words, v.At)]
 	keep := codepoints.ByteOffset(read, v.Keep)
 	_, lastSize := utf8.DecodeLastRuneInString(read)
-	reason, _ := v.Explain()
+	reason := v.Reason().En
 
 	var out strings.Builder
 	fmt.Fprintf(&out, "Cut by the %s rule on line %d, after %d of %d characters.\n%s\n",
-		v.Rule, lineOf(read, len(read)-lastSize), v.At, total, text.Plain(reason))
+		v.Rule.ID, lineOf(read, len(read)-lastSize), v.At, total, text.Plain(reason))
 	fmt.Fprintf(&out, "\nKept: the first %d characters, which end with\n", v.Keep)
 	for _, line := range lastLines(read[:keep]) {
 		fmt.Fprintf(&out, "  | %s\n", line)

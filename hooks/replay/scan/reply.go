@@ -11,6 +11,7 @@ import (
 	"dsh-repeat-guard/hooks/replay/internal/codepoints"
 	"dsh-repeat-guard/hooks/replay/internal/dshlog"
 	"dsh-repeat-guard/hooks/replay/internal/report"
+	"dsh-repeat-guard/hooks/rule"
 )
 
 const excerptLength = 200
@@ -135,18 +136,18 @@ func (r *replay) extendStretch(e *dshlog.Event, thought int, loop *report.Findin
 // judge finds the reply's loop. It reports one at most, since the guard would have cut there.
 func (r *replay) judge(reply reply) *report.Finding {
 	for _, block := range reply.blocks {
-		var verdict, loop *reasoning.Verdict
+		var verdict, loop *rule.Finding
 		var kind string
 		switch {
 		case block.Type == "reasoning":
-			if verdict = r.text.Reasoning().Feed(block.Text); verdict != nil {
+			if verdict = r.text.Detector(reasoning.Block{Where: rule.Reasoning}).Feed(block.Text); verdict != nil {
 				kind, loop = r.classify(block.Text, verdict)
 			}
 			if loop == nil && !reply.trimmed {
 				r.healthy.addLines(block.Text)
 			}
 		case r.settings.GuardAnswers:
-			verdict = r.text.Answer().Feed(block.Text)
+			verdict = r.text.Detector(reasoning.Block{Where: rule.Answer}).Feed(block.Text)
 			kind, loop = "answer-loop", verdict
 		}
 		if verdict == nil {
@@ -154,8 +155,8 @@ func (r *replay) judge(reply reply) *report.Finding {
 		}
 		shown := cmp.Or(loop, verdict)
 		onset := codepoints.ByteOffset(block.Text, shown.Keep)
-		f := &report.Finding{Rule: verdict.Rule, Action: "cut", At: verdict.At, Keep: verdict.Keep}
-		f.Reason, _ = shown.Explain()
+		f := &report.Finding{Rule: verdict.Rule.ID, Action: "cut", At: verdict.At, Keep: verdict.Keep}
+		f.Reason = shown.Reason().En
 		f.Excerpt = cmp.Or(excerpt(block.Text[onset:], excerptLength), ending(block.Text))
 		if loop != nil {
 			f.LoopChars, f.LoopMs = utf8.RuneCountInString(block.Text[onset:]), reply.millisecondsFrom(block, onset)
@@ -169,20 +170,20 @@ func (r *replay) judge(reply reply) *report.Finding {
 }
 
 // classify uses hindsight, which the live guard lacks: it reads on to see whether a filler became a loop.
-func (r *replay) classify(text string, verdict *reasoning.Verdict) (kind string, loop *reasoning.Verdict) {
+func (r *replay) classify(text string, verdict *rule.Finding) (kind string, loop *rule.Finding) {
 	loop = verdict
-	if verdict.Rule == "phrase" {
-		loop = r.text.SustainedReasoning().Feed(text)
+	if verdict.Rule.ID == "phrase" {
+		loop = r.text.Detector(reasoning.Block{Where: rule.Reasoning, SustainedOnly: true}).Feed(text)
 	}
 	switch {
-	case verdict.Rule == "length":
+	case verdict.Rule.ID == "length":
 		return "length", nil
-	case loop == nil || loop.Rule == "length":
+	case loop == nil || loop.Rule.ID == "length":
 		return "filler", nil
-	case loop.Rule == "phrase":
+	case loop.Rule.ID == "phrase":
 		return "singing", loop
 	}
-	return loop.Rule, loop
+	return loop.Rule.ID, loop
 }
 
 func (r reply) millisecondsFrom(block dshlog.Block, offset int) int64 {
