@@ -86,7 +86,7 @@ for (const host of HOSTS) {
 
 test(`dsh ${MAIN_HOST}: its Plugins page shows the icon and the localised title`, async (t) => {
   const { page } = await startWeb(t, { host: MAIN_HOST, language: 'zh', script: [] });
-  await page.getByRole('button', { name: 'Plugins page' }).click();
+  await page.getByRole('button', { name: '插件', exact: true }).click();
   await page.getByText('复读打断', { exact: true }).waitFor();
   const icon = readFileSync(join(ROOT, 'configform/page/icon.svg'), 'base64');
   await page.locator(`img[src="data:image/svg+xml;base64,${icon}"]`).waitFor();

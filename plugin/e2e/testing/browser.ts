@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
 import { logIn } from './api.ts';
-import { type Dsh, OLDEST_HOST, type Options, ROOT, startDsh, until } from './dsh.ts';
+import { type Dsh, OLDEST_HOST, type Options, startDsh, until } from './dsh.ts';
 
 type Test = Parameters<typeof startDsh>[0];
 
@@ -18,7 +18,7 @@ export interface Web {
   server: Awaited<ReturnType<Dsh['web']>>;
   page: Page;
   newTab(look?: Look): Promise<Page>;
-  /** Sends a message, by the chat where there is one, and resolves when its turn has ended. */
+  /** Sends a message, and resolves when its turn has ended. */
   turn(text: string): Promise<void>;
 }
 
@@ -40,32 +40,19 @@ async function launchBrowser(t: Test): Promise<Browser> {
   return browser;
 }
 
-/**
- * Starts `dsh web` with the plugin, and opens it. `prepare` runs before dsh starts. The default is the oldest host,
- * since only that has a chat: the main host's page starts only with the stand-in in ./sidebar.
- */
+/** Starts `dsh web` with the plugin, and opens it. `prepare` runs before dsh starts. */
 export async function startWeb(t: Test, options: Options & Look & { prepare?(dsh: Dsh): unknown }): Promise<Web> {
-  const { host = OLDEST_HOST } = options;
   // dsh reloads a page's bundle when its ctime changes, as it would when another test's pnpm made a hard link to it.
   const env = { pnpm_config_package_import_method: 'copy', ...options.env };
-  const dsh = await startDsh(t, { ...options, host, env, profile: 'web' });
-  const hasChat = host === OLDEST_HOST;
-  if (!hasChat) {
-    const added = await dsh.run(
-      'plugin',
-      '--profile',
-      'web',
-      'add',
-      `file:${join(ROOT, 'plugin/e2e/testing/sidebar')}`,
-    );
-    if (added.code !== 0) throw new Error(`dsh plugin add failed: ${added.stdout}${added.stderr}`);
-  }
+  const dsh = await startDsh(t, { ...options, env, profile: 'web' });
   await options.prepare?.(dsh);
   const server = await dsh.web();
   const api = await logIn(server.url);
   // The folder picker may be a native dialog, so this makes the call that it would.
-  if (hasChat) await api.call('workspace.create', { path: dsh.workspace });
-  const session = hasChat ? undefined : await api.createSession(dsh.workspace);
+  const request = { path: dsh.workspace };
+  await (options.host === OLDEST_HOST
+    ? api.call('workspace.create', request)
+    : api.call('workspace/create', { args: { request } }));
   const browser = await launchBrowser(t);
 
   async function newTab({ language = 'en', theme = 'light' }: Look = options) {
@@ -87,7 +74,7 @@ export async function startWeb(t: Test, options: Options & Look & { prepare?(dsh
     const logs = () => (existsSync(join(dsh.home, 'sessions')) ? dsh.logs() : []);
     const ended = () => logs().flatMap((log) => log.of('turn/end')).length;
     const before = ended();
-    await (session ? session.prompt(text) : send(page, text));
+    await send(page, text);
     await until('the turn ends', () => ended() > before);
   }
   return { dsh, server, page, newTab, turn };

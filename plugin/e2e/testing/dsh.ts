@@ -12,6 +12,7 @@ import { type Model, startModel } from './model.ts';
 import type { Script } from './script.ts';
 
 export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
+const PRELOAD = fileURLToPath(new URL('preload.cjs', import.meta.url));
 export const MAIN_HOST = '0.2.1-rc.2';
 export const OLDEST_HOST = '0.1.0-rc.8';
 export const HOSTS = [MAIN_HOST, OLDEST_HOST] as const;
@@ -114,6 +115,7 @@ export async function startDsh(t: { after(cleanUp: () => unknown): void }, optio
     DEEPSEEK_BASE_URL: model.url,
     DEEPSEEK_SEARCH_BASE_URL: model.url,
     NODE_TEST_CONTEXT: undefined,
+    ...(host === MAIN_HOST && profile === 'web' && { NODE_OPTIONS: `--require ${JSON.stringify(PRELOAD)}` }),
     ...options.env,
   };
   const started: Running[] = [];

@@ -1,2 +1,0 @@
-// Everything happens in client.js.
-export function apply() {}
