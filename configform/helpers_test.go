@@ -1,6 +1,7 @@
 package configform
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -66,10 +67,22 @@ func (e *engine) wantOneWarning(parts ...string) {
 	contains(e.t, e.warned()[0], parts...)
 }
 
+// call runs the Page's method of that name.
+func (e *engine) call(name, params string) (any, error) {
+	method := reflect.ValueOf(NewPage(e.store, e.ledger)).MethodByName(strings.ToUpper(name[:1]) + name[1:])
+	decoded := reflect.New(method.Type().In(0))
+	if err := json.Unmarshal([]byte(params), decoded.Interface()); err != nil {
+		return nil, err
+	}
+	out := method.Call([]reflect.Value{decoded.Elem()})
+	err, _ := out[1].Interface().(error)
+	return out[0].Interface(), err
+}
+
 // ask returns the reply as the page would receive it.
 func (e *engine) ask(method, params string) gjson.Result {
 	e.t.Helper()
-	reply, err := NewPage(e.store, e.ledger).Handle(method, json.RawMessage(params))
+	reply, err := e.call(method, cmp.Or(params, "{}"))
 	check(e.t, err)
 	return gjson.ParseBytes(encode(reply))
 }

@@ -32,7 +32,7 @@ type historyEntry struct {
 	Listed bool `json:"listed,omitempty"`
 }
 
-func (p *Page) activity() activityResult {
+func (p *Page) Activity(struct{}) (activityResult, error) {
 	all, err := p.ledger.view()
 	reply := activityResult{
 		result: p.ledgerResult(err), Counts: all.Counts, Since: all.Since,
@@ -45,7 +45,7 @@ func (p *Page) activity() activityResult {
 	for _, record := range slices.Backward(all.History) {
 		reply.History = append(reply.History, historyEntry{record, listed[phraseIdentity(record.Phrase)]})
 	}
-	return reply
+	return reply, nil
 }
 
 func chart(all *book, now time.Time) []chartDay {
@@ -67,7 +67,7 @@ type sessionParams struct {
 	Session string `json:"session"`
 }
 
-func (p *Page) session(params sessionParams) (sessionCuts, error) {
+func (p *Page) Session(params sessionParams) (sessionCuts, error) {
 	if params.Session == "" {
 		return sessionCuts{}, errors.New("session is missing")
 	}
@@ -75,12 +75,12 @@ func (p *Page) session(params sessionParams) (sessionCuts, error) {
 	return all.Sessions[shorten(params.Session, maxNameChars)], nil
 }
 
-func (p *Page) resetCounter() result {
-	return p.ledgerResult(p.ledger.write(func(b *book) { b.Counts, b.Since = map[string]int{}, time.Now() }, false))
+func (p *Page) ResetCounter(struct{}) (result, error) {
+	return p.ledgerResult(p.ledger.write(func(b *book) { b.Counts, b.Since = map[string]int{}, time.Now() }, false)), nil
 }
 
-func (p *Page) clearHistory() result {
-	return p.ledgerResult(p.ledger.write((*book).clearHistory, true))
+func (p *Page) ClearHistory(struct{}) (result, error) {
+	return p.ledgerResult(p.ledger.write((*book).clearHistory, true)), nil
 }
 
 func (p *Page) ledgerResult(err error) result {

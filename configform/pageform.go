@@ -14,13 +14,19 @@ type formResult struct {
 	Imported *importNote     `json:"imported,omitempty"`
 }
 
-func (p *Page) form() formResult { return formResult{Schema(), p.store.importNotice()} }
+func (p *Page) Form(struct{}) (formResult, error) {
+	return formResult{Schema(), p.store.importNotice()}, nil
+}
+
+func (p *Page) DismissImport(struct{}) (result, error) { return resultOf(p.store.dismissImport()), nil }
 
 type valuesResult struct {
 	Values values `json:"values"`
 	// Broken means that a save needs replaceBroken. A newer release's file is not broken, and cannot be replaced.
 	Broken bool `json:"broken"`
 }
+
+func (p *Page) Values(struct{}) (valuesResult, error) { return p.values(), nil }
 
 func (p *Page) values() valuesResult {
 	saved, err := p.store.saved()
@@ -36,8 +42,8 @@ type validateResult struct {
 	Errors faults `json:"errors"`
 }
 
-// validate returns the draft tidied, so the page merges duplicates exactly as a save would.
-func (p *Page) validate(params draft) (validateResult, error) {
+// Validate returns the draft tidied, so the page merges duplicates exactly as a save would.
+func (p *Page) Validate(params draft) (validateResult, error) {
 	if err := onlySettings(params.Values); err != nil {
 		return validateResult{}, err
 	}
@@ -69,9 +75,9 @@ type saveResult struct {
 	Conflicts []string `json:"conflicts"`
 }
 
-// save stores all of the edits or none. Changes made elsewhere to other settings are kept,
+// Save stores all of the edits or none. Changes made elsewhere to other settings are kept,
 // and one made to an edited setting is a conflict for the user to settle.
-func (p *Page) save(params saveParams) (saveResult, error) {
+func (p *Page) Save(params saveParams) (saveResult, error) {
 	if err := onlySettings(params.Values); err != nil {
 		return saveResult{}, err
 	}
@@ -99,7 +105,7 @@ type phraseParams struct {
 	Phrase string `json:"phrase"`
 }
 
-func (p *Page) removePhrase(params phraseParams) (result, error) {
+func (p *Page) RemovePhrase(params phraseParams) (result, error) {
 	if params.Phrase == "" {
 		return result{}, errors.New("phrase is missing")
 	}

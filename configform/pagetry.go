@@ -33,8 +33,8 @@ type trialCut struct {
 	After  string    `json:"after"`
 }
 
-// try judges a text as one block of reasoning, under the saved settings with the draft laid over them.
-func (p *Page) try(params tryParams) (tryResult, error) {
+// Try judges a text as one block of reasoning, under the saved settings with the draft laid over them.
+func (p *Page) Try(params tryParams) (tryResult, error) {
 	if err := onlySettings(params.Values); err != nil {
 		return tryResult{}, err
 	}

@@ -1,17 +1,18 @@
 package plugin
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"sync"
+	"unicode/utf8"
 
+	"dsh-repeat-guard/hooks/text"
+
+	"github.com/go-faster/jx"
 	"github.com/sourcegraph/jsonrpc2"
-	"github.com/tidwall/gjson"
 )
 
 const (
@@ -21,14 +22,10 @@ const (
 	maxValues = 100_000
 )
 
-var errTooLong = fmt.Errorf("a message may have at most %d bytes", maxMessageBytes)
-
 // lineStream carries one JSON object a line. It answers a malformed line itself and reads on,
 // because jsonrpc2 closes the connection at the first read error.
 type lineStream struct {
-	in *bufio.Reader
-	// skipping is set while the rest of a refused line is still to come.
-	skipping bool
+	in *text.Lines
 	// atEnd runs at the end of input, while replies can still be written.
 	atEnd func()
 
@@ -38,106 +35,38 @@ type lineStream struct {
 
 func (s *lineStream) ReadObject(message any) error {
 	for {
-		line, err := s.readLine()
-		switch {
-		case errors.Is(err, errTooLong):
-			s.refuse(nil, jsonrpc2.CodeInvalidRequest, err)
-		case err != nil:
-			s.atEnd()
-			return err
-		case len(line) > 0:
-			code, err := decodeRequest(line, message)
-			if err == nil {
-				return nil
-			}
-			s.refuse(line, code, err)
-		}
-	}
-}
-
-func (s *lineStream) readLine() ([]byte, error) {
-	var line []byte
-	for {
-		piece, err := s.in.ReadSlice('\n')
-		partial := errors.Is(err, bufio.ErrBufferFull)
-		if s.skipping && (partial || err == nil) {
-			s.skipping = partial
+		line, err := s.in.Next()
+		if errors.Is(err, text.ErrLineTooLong) {
+			s.refuse(nil, badRequest("a message may have at most %d bytes", maxMessageBytes))
 			continue
 		}
-		if !s.skipping {
-			line = append(line, piece...)
+		if err != nil {
+			s.atEnd()
+			return err
 		}
-		switch {
-		case len(line) > maxMessageBytes:
-			s.skipping = partial
-			return nil, errTooLong
-		case partial:
-		case len(line) > 0:
-			return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))), nil
-		default:
-			return nil, err
-		}
-	}
-}
-
-func decodeRequest(line []byte, message any) (code int64, err error) {
-	if err := checkShape(line); err != nil {
-		return jsonrpc2.CodeInvalidRequest, err
-	}
-	if !gjson.ValidBytes(line) {
-		return jsonrpc2.CodeParseError, errors.New("the line is not valid JSON")
-	}
-	if line[0] != '{' || gjson.GetBytes(line, "method").Type != gjson.String {
-		return jsonrpc2.CodeInvalidRequest, errors.New(`a request is one object with a "method"; batches are not supported`)
-	}
-	// jsonrpc2 keeps ids unsigned, and would answer a negative one under another id.
-	if id := gjson.GetBytes(line, "id"); id.Type == gjson.Number && id.Raw[0] == '-' {
-		return jsonrpc2.CodeInvalidRequest, errors.New("an id is a string or a whole number from 0")
-	}
-	return jsonrpc2.CodeInvalidRequest, json.Unmarshal(line, message)
-}
-
-// checkShape bounds what decoding the line can cost, before anything decodes it.
-func checkShape(line []byte) error {
-	depth, values, inString := 0, 0, false
-	for i := 0; i < len(line); i++ {
-		switch c := line[i]; {
-		case c == '"':
-			inString = !inString
-		case inString:
-			if c == '\\' {
-				i++
+		// Each line is decoded by itself, since a reader from Decode ends at its first bad byte.
+		if line[0] != '{' || !utf8.Valid(line) {
+			if line, err = io.ReadAll(text.Decode(bytes.NewReader(line))); err != nil {
+				s.refuse(nil, &jsonrpc2.Error{Code: jsonrpc2.CodeParseError, Message: "the line is not UTF-8"})
+				continue
 			}
-		case c == '{' || c == '[':
-			values++
-			if depth++; depth > maxNesting {
-				return fmt.Errorf("a message may nest at most %d deep", maxNesting)
-			}
-		case c == '}' || c == ']':
-			depth = max(depth-1, 0)
-		case c == ',':
-			values++
 		}
+		if line = bytes.TrimSpace(line); len(line) == 0 {
+			continue
+		}
+		var request envelope
+		fault := request.decode(line, message)
+		if fault == nil {
+			return nil
+		}
+		s.refuse(request.id, fault)
 	}
-	if values > maxValues {
-		return fmt.Errorf("a message may hold at most %d values", maxValues)
-	}
-	return nil
 }
 
-// refuse answers under the line's own id where one can be read, so that its sender stops waiting.
-func (s *lineStream) refuse(line []byte, code int64, cause error) {
-	var id any
-	switch found := gjson.GetBytes(line, "id"); found.Type {
-	case gjson.String:
-		id = found.Str
-	case gjson.Number:
-		if number, err := strconv.ParseInt(found.Raw, 10, 64); err == nil {
-			id = number
-		}
-	}
+// refuse answers under the line's own id where one could be read, so that its sender stops waiting.
+func (s *lineStream) refuse(id any, fault *jsonrpc2.Error) {
 	// A failed write means that the bridge is gone, and the next read ends the engine.
-	_ = s.WriteObject(map[string]any{"jsonrpc": "2.0", "id": id, "error": jsonrpc2.Error{Code: code, Message: cause.Error()}})
+	_ = s.WriteObject(map[string]any{"jsonrpc": "2.0", "id": id, "error": fault})
 }
 
 func (s *lineStream) WriteObject(message any) error {
@@ -147,3 +76,74 @@ func (s *lineStream) WriteObject(message any) error {
 }
 
 func (s *lineStream) Close() error { return nil }
+
+func badRequest(format string, args ...any) *jsonrpc2.Error {
+	return &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: fmt.Sprintf(format, args...)}
+}
+
+// envelope is what is learnt of a line before jsonrpc2 decodes it, which can cost far more than its size.
+type envelope struct {
+	id        any
+	hasMethod bool
+	values    int
+}
+
+func (e *envelope) decode(line []byte, message any) *jsonrpc2.Error {
+	decoder := jx.DecodeBytes(line)
+	err := e.measure(decoder, 0)
+	if pastLimit, ok := errors.AsType[*jsonrpc2.Error](err); ok {
+		return pastLimit
+	}
+	if err != nil || !errors.Is(decoder.Skip(), io.EOF) {
+		return &jsonrpc2.Error{Code: jsonrpc2.CodeParseError, Message: "the line is not valid JSON"}
+	}
+	if !e.hasMethod {
+		return badRequest(`a request is one object with a "method"; batches are not supported`)
+	}
+	// jsonrpc2 keeps ids unsigned, and would answer a negative one under another id.
+	if number, _ := e.id.(int64); number < 0 || json.Unmarshal(line, message) != nil {
+		return badRequest("an id is a string or a whole number from 0")
+	}
+	return nil
+}
+
+func (e *envelope) measure(d *jx.Decoder, depth int) error {
+	if e.values++; e.values > maxValues {
+		return badRequest("a message may hold at most %d values", maxValues)
+	}
+	if depth > maxNesting {
+		return badRequest("a message may nest at most %d deep", maxNesting)
+	}
+	switch d.Next() {
+	case jx.Array:
+		return d.Arr(func(d *jx.Decoder) error { return e.measure(d, depth+1) })
+	case jx.Object:
+		return d.ObjBytes(func(d *jx.Decoder, key []byte) error {
+			if depth == 0 && string(key) == "method" {
+				e.hasMethod = d.Next() == jx.String
+			}
+			if depth == 0 && string(key) == "id" {
+				return e.readID(d)
+			}
+			return e.measure(d, depth+1)
+		})
+	default:
+		return d.Skip()
+	}
+}
+
+func (e *envelope) readID(d *jx.Decoder) (err error) {
+	switch d.Next() {
+	case jx.String:
+		e.id, err = d.Str()
+	case jx.Number:
+		var raw jx.Raw
+		raw, err = d.Raw()
+		if number, err := json.Number(bytes.TrimSpace(raw)).Int64(); err == nil {
+			e.id = number
+		}
+	default:
+		err = e.measure(d, 1)
+	}
+	return err
+}

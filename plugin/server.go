@@ -2,7 +2,6 @@
 package plugin
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,10 +13,9 @@ import (
 	"sync"
 	"time"
 
-	"dsh-repeat-guard/hooks/text"
-
 	"dsh-repeat-guard/configform"
 	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/text"
 
 	"github.com/sourcegraph/jsonrpc2"
 )
@@ -58,7 +56,7 @@ type server struct {
 func Serve(ctx context.Context, manifest Manifest, dshHome string, in io.Reader, out io.Writer) {
 	debug.SetGCPercent(gcPercent)
 	s := &server{manifest: manifest, dshHome: dshHome, pageSlots: make(chan struct{}, maxPageCalls)}
-	s.lines = &lineStream{in: bufio.NewReaderSize(in, 64<<10), out: out, atEnd: s.pageCalls.Wait}
+	s.lines = &lineStream{in: text.NewLines(in, maxMessageBytes), out: out, atEnd: s.pageCalls.Wait}
 	s.quiet = time.AfterFunc(releaseMemoryAfter, debug.FreeOSMemory)
 
 	<-jsonrpc2.NewConn(ctx, s.lines, s, jsonrpc2.SetLogger(log.New(io.Discard, "", 0))).DisconnectNotify()
@@ -83,8 +81,7 @@ func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonr
 	if request.Params != nil {
 		params = *request.Params
 	}
-	answer := func(work func() (any, error)) {
-		result, err := recovering(work)
+	answer := func(result any, err error) {
 		// A failed reply means that the bridge is gone, and the next read ends the engine.
 		switch {
 		case request.Notif && err != nil:
@@ -97,9 +94,8 @@ func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonr
 		}
 	}
 
-	name, forPage := strings.CutPrefix(request.Method, "page/")
-	if !forPage || s.page == nil {
-		answer(func() (any, error) { return s.call(request.Method, params) })
+	if !strings.HasPrefix(request.Method, PagePrefix) || s.page == nil {
+		answer(s.call(request.Method, params))
 		return
 	}
 	// The page waits for file locks and judges pasted text; no stream should wait with it.
@@ -107,23 +103,29 @@ func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonr
 	case s.pageSlots <- struct{}{}:
 		s.pageCalls.Go(func() {
 			defer func() { <-s.pageSlots }()
-			answer(func() (any, error) { return s.page.Handle(name, params) })
+			answer(s.call(request.Method, params))
 		})
 	default:
-		answer(func() (any, error) {
-			return nil, fmt.Errorf("%w: at most %d page requests can run at once", hooks.ErrLimit, maxPageCalls)
-		})
+		answer(nil, fmt.Errorf("%w: at most %d page requests can run at once", hooks.ErrLimit, maxPageCalls))
 	}
 }
 
-// recovering keeps a fault in one request from ending the guard of every other session.
-func recovering(work func() (any, error)) (result any, err error) {
+// call keeps a fault in one request from ending the guard of every other session.
+func (s *server) call(name string, params json.RawMessage) (result any, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("internal fault: %v", fault)
 		}
 	}()
-	return work()
+	if s.guard == nil && name != "initialize" {
+		return nil, &jsonrpc2.Error{Code: codeNotInitialized, Message: `send "initialize" first`}
+	}
+	for _, m := range methods {
+		if m.Name == name {
+			return m.run(s, params)
+		}
+	}
+	return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: fmt.Sprintf("unknown method %.64q", name)}
 }
 
 func rpcError(err error) *jsonrpc2.Error {
@@ -134,25 +136,13 @@ func rpcError(err error) *jsonrpc2.Error {
 	switch {
 	case errors.Is(err, hooks.ErrLimit):
 		code = codeOverLimit
-	case errors.Is(err, hooks.ErrInvalid), errors.Is(err, configform.ErrBadParams):
+	case errors.Is(err, hooks.ErrInvalid):
 		code = jsonrpc2.CodeInvalidParams
-	case errors.Is(err, configform.ErrUnknownMethod):
-		code = jsonrpc2.CodeMethodNotFound
 	}
 	return &jsonrpc2.Error{Code: code, Message: err.Error()}
 }
 
-// Log implements hooks.Bridge.
-func (s *server) Log(line string) {
-	s.notify("log", map[string]any{"message": text.Plain(line)})
-}
-
-// Remember implements hooks.Bridge.
-func (s *server) Remember(session string, memo hooks.Memo) {
-	s.notify("session/memo", map[string]any{"session": session, "memo": memo})
-}
-
-// notify goes past the connection, which refuses to write while the history is flushed at the end.
-func (s *server) notify(method string, params any) {
-	_ = s.lines.WriteObject(map[string]any{"jsonrpc": "2.0", "method": method, "params": params})
+// announce goes past the connection, which refuses to write while the history is flushed at the end.
+func (s *server) announce(news announcement) {
+	_ = s.lines.WriteObject(map[string]any{"jsonrpc": "2.0", "method": news.method(), "params": news})
 }

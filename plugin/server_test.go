@@ -6,13 +6,15 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/rogpeppe/go-internal/diff"
 )
 
-const hello = `{"jsonrpc":"2.0","id":"hello","method":"initialize","params":{"protocol":"1.0.0"}}` + "\n"
+func hello(t testing.TB) string {
+	return fmt.Sprintf(`{"jsonrpc":"2.0","id":"hello","method":"initialize","params":{"protocol":"%s"}}`+"\n", manifest(t).Protocol)
+}
 
 func manifest(t testing.TB) Manifest {
 	data, err := os.ReadFile("../manifest.json")
@@ -33,92 +35,39 @@ func converse(t *testing.T, input io.Reader) []string {
 	return strings.Split(strings.TrimSuffix(out.String(), "\n"), "\n")
 }
 
-// holds reports whether got has all that want has. It may have more keys.
-func holds(got, want any) bool {
-	switch want := want.(type) {
-	case map[string]any:
-		object, ok := got.(map[string]any)
-		for key, value := range want {
-			found, has := object[key]
-			ok = ok && has && holds(found, value)
-		}
-		return ok
-	case []any:
-		list, ok := got.([]any)
-		ok = ok && len(list) == len(want)
-		for i := range want {
-			ok = ok && holds(list[i], want[i])
-		}
-		return ok
-	}
-	return reflect.DeepEqual(got, want)
-}
-
+// expectLines compares whole lines.
 func expectLines(t *testing.T, got []string, want ...string) {
 	t.Helper()
-	if len(got) != len(want) {
-		t.Fatalf("got %d lines, want %d:\n%.3000s", len(got), len(want), strings.Join(got, "\n"))
-	}
-	for i := range want {
-		var gotValue, wantValue any
-		if json.Unmarshal([]byte(got[i]), &gotValue) != nil || json.Unmarshal([]byte(want[i]), &wantValue) != nil ||
-			!holds(gotValue, wantValue) {
-			t.Errorf("got  %s\nwant %s", got[i], want[i])
-		}
+	if changes := diff.Diff("want", []byte(strings.Join(want, "\n")+"\n"), "got", []byte(strings.Join(got, "\n")+"\n")); changes != nil {
+		t.Errorf("%.5000s", changes)
 	}
 }
 
-func conversations(t testing.TB, each func(name, sent string, replies []string)) {
-	paths, _ := filepath.Glob("testdata/*.txt")
-	for _, path := range paths {
-		script, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		var sent strings.Builder
-		var replies []string
-		for line := range strings.Lines(string(script)) {
-			if request, ok := strings.CutPrefix(line, "> "); ok {
-				sent.WriteString(request)
-			} else if reply, ok := strings.CutPrefix(line, "< "); ok {
-				replies = append(replies, reply)
-			}
-		}
-		each(filepath.Base(path), sent.String(), replies)
-	}
+func refusal(id any, code int, message string) string {
+	return fmt.Sprintf(`{"error":{"code":%d,"message":%q},"id":%v,"jsonrpc":"2.0"}`, code, message, id)
 }
 
-func TestConversations(t *testing.T) {
-	conversations(t, func(name, sent string, replies []string) {
-		t.Run(name, func(t *testing.T) {
-			expectLines(t, converse(t, strings.NewReader(sent)), replies...)
-		})
-		t.Run(name+" as a Windows shell pipes it", func(t *testing.T) {
-			typed := "\ufeff" + strings.TrimSpace(strings.ReplaceAll(sent, "\n", "\r\n\r\n"))
-			expectLines(t, converse(t, strings.NewReader(typed)), replies...)
-		})
-	})
-}
-
-func TestMessagesPastALimitAreRefused(t *testing.T) {
+func TestABadLineIsRefusedAndTheNextIsServed(t *testing.T) {
 	request := func(params string) string {
 		return `{"jsonrpc":"2.0","id":1,"method":"status","params":{"extra":` + params + "}}\n"
 	}
+	served := converse(t, strings.NewReader(hello(t)+request("0")))[1]
 	for name, c := range map[string]struct{ line, reply string }{
-		"size":                          {request(`"` + strings.Repeat("x", 3*maxMessageBytes) + `"`), `{"id":null,"error":{"message":"a message may have at most 4194304 bytes"}}`},
-		"nesting":                       {request(strings.Repeat("[", 1_000_000)), `{"id":1,"error":{"message":"a message may nest at most 64 deep"}}`},
-		"values":                        {request("[" + strings.Repeat("{},", maxValues) + "0]"), `{"id":1,"error":{"message":"a message may hold at most 100000 values"}}`},
-		"brackets in a string are text": {request(`"\"` + strings.Repeat("[,", maxValues) + `"`), `{"id":1,"result":{}}`},
+		"size":                          {request(`"` + strings.Repeat("x", 3*maxMessageBytes) + `"`), refusal("null", -32600, "a message may have at most 4194304 bytes")},
+		"nesting":                       {request(strings.Repeat("[", 1_000_000)), refusal(1, -32600, "a message may nest at most 64 deep")},
+		"values":                        {request("[" + strings.Repeat("{},", maxValues) + "0]"), refusal(1, -32600, "a message may hold at most 100000 values")},
+		"GBK":                           {request("\"\xba\xc3\""), refusal("null", -32700, "the line is not UTF-8")},
+		"two requests on a line":        {strings.TrimSpace(request("0")) + request("0"), refusal(1, -32700, "the line is not valid JSON")},
+		"brackets in a string are text": {request(`"\"` + strings.Repeat("[,", maxValues) + `"`), served},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := converse(t, strings.NewReader(hello+c.line+request("0")))
-			expectLines(t, got, `{"id":"hello"}`, c.reply, `{"id":1,"result":{"state":"guarding"}}`)
+			expectLines(t, converse(t, strings.NewReader(hello(t)+c.line+request("0")))[1:], c.reply, served)
 		})
 	}
 }
 
 func TestOpenStreamsAreLimited(t *testing.T) {
-	input := hello
+	input := hello(t)
 	open := func(stream int) string {
 		return fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"stream/open","params":{"stream":%d,"session":"s"}}`+"\n", stream)
 	}
@@ -127,8 +76,8 @@ func TestOpenStreamsAreLimited(t *testing.T) {
 	}
 	input += `{"jsonrpc":"2.0","method":"stream/close","params":{"stream":0}}` + "\n" + open(2000)
 	got := converse(t, strings.NewReader(input))
-	expectLines(t, got[1024:], `{"result":{"watch":true}}`,
-		`{"error":{"code":-32003,"message":"over a limit: at most 1024 streams can be open at once"}}`, `{"result":{"watch":true}}`)
+	expectLines(t, got[1024:], got[1],
+		`{"id":1,"error":{"code":-32003,"message":"over a limit: at most 1024 streams can be open at once"},"jsonrpc":"2.0"}`, got[1])
 }
 
 func TestDshRangeTakesRealVersions(t *testing.T) {
@@ -145,11 +94,13 @@ func TestDshRangeTakesRealVersions(t *testing.T) {
 
 // Whatever comes in, every line out is JSON, no handler panics, and the next request is answered.
 func FuzzServe(f *testing.F) {
-	conversations(f, func(_, sent string, _ []string) { f.Add(sent) })
+	for _, script := range transcripts(f) {
+		f.Add(sentLines(script))
+	}
 	f.Fuzz(func(t *testing.T, input string) {
 		last := "\n" + `{"jsonrpc":"2.0","id":"last","method":"status"}`
 		answered := false
-		for _, line := range converse(t, strings.NewReader(hello+input+last)) {
+		for _, line := range converse(t, strings.NewReader(hello(t)+input+last)) {
 			if !json.Valid([]byte(line)) || strings.Contains(line, "internal fault: ") && !strings.Contains(input, "fault") {
 				t.Fatalf("the engine wrote %s", line)
 			}
