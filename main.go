@@ -10,7 +10,8 @@ import (
 	"os/signal"
 	"syscall"
 
-	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/configform/schema"
+	"dsh-repeat-guard/configform/store"
 	"dsh-repeat-guard/hooks/replay/check"
 	"dsh-repeat-guard/hooks/replay/scan"
 	"dsh-repeat-guard/plugin"
@@ -53,7 +54,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case "scan":
 		return scan.Run(args[1:], stdin, stdout, stderr)
 	case "schema":
-		fmt.Fprintf(stdout, "%s\n", configform.Schema())
+		fmt.Fprintf(stdout, "%s\n", schema.JSON())
 	case "--version", "-v", "version":
 		fmt.Fprintln(stdout, manifest.Version)
 	case "--help", "-h", "help":
@@ -75,5 +76,5 @@ func serve(manifest plugin.Manifest, stdin io.Reader, stdout, stderr io.Writer) 
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	plugin.Serve(ctx, manifest, configform.Home(), stdin, stdout)
+	plugin.Serve(ctx, manifest, store.Home(), stdin, stdout)
 }

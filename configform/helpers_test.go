@@ -15,14 +15,18 @@ import (
 	"dsh-repeat-guard/hooks/rule"
 
 	"github.com/tidwall/gjson"
+
+	"dsh-repeat-guard/configform/history"
+	"dsh-repeat-guard/configform/internal/disk"
+	"dsh-repeat-guard/configform/store"
 )
 
 // engine is one process's view of a dsh home.
 type engine struct {
 	t      *testing.T
 	home   string
-	store  *Store
-	ledger *Ledger
+	store  *store.Store
+	ledger *history.Ledger
 
 	mu       sync.Mutex
 	warnings []string
@@ -30,20 +34,20 @@ type engine struct {
 
 // newHome puts spaces and Chinese into every test's paths.
 func newHome(t *testing.T) string {
-	t.Setenv(modeVariable, "")
+	t.Setenv("REPEAT_GUARD_MODE", "")
 	return filepath.Join(t.TempDir(), "张三 的 dsh home")
 }
 
 func start(t *testing.T, home string) *engine {
 	e := &engine{t: t, home: home}
-	e.store, e.ledger = OpenStore(home, e.warn), OpenLedger(home, e.warn)
+	e.store, e.ledger = store.Open(home, e.warn), history.Open(home, e.warn)
 	t.Cleanup(e.ledger.Close)
 	return e
 }
 
 func startWith(t *testing.T, settings string) *engine {
 	home := newHome(t)
-	write(t, settingsPath(home), settings)
+	write(t, store.Path(home), settings)
 	return start(t, home)
 }
 
@@ -69,7 +73,7 @@ func (e *engine) wantOneWarning(parts ...string) {
 
 // call runs the Page's method of that name.
 func (e *engine) call(name, params string) (any, error) {
-	method := reflect.ValueOf(NewPage(e.store, e.ledger)).MethodByName(strings.ToUpper(name[:1]) + name[1:])
+	method := reflect.ValueOf(NewPage(e.home, e.store, e.ledger)).MethodByName(strings.ToUpper(name[:1]) + name[1:])
 	decoded := reflect.New(method.Type().In(0))
 	if err := json.Unmarshal([]byte(params), decoded.Interface()); err != nil {
 		return nil, err
@@ -84,7 +88,7 @@ func (e *engine) ask(method, params string) gjson.Result {
 	e.t.Helper()
 	reply, err := e.call(method, cmp.Or(params, "{}"))
 	check(e.t, err)
-	return gjson.ParseBytes(encode(reply))
+	return gjson.ParseBytes(disk.Encode(reply))
 }
 
 func (e *engine) count() int { return int(e.ask("activity", "").Get("counts.cut").Int()) }

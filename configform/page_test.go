@@ -8,24 +8,28 @@ import (
 
 	"dsh-repeat-guard/hooks"
 	"dsh-repeat-guard/hooks/rule"
+
+	"dsh-repeat-guard/configform/internal/disk"
+	"dsh-repeat-guard/configform/schema"
+	"dsh-repeat-guard/configform/store"
 )
 
 func TestOnlyChangedValuesAreStored(t *testing.T) {
 	e := start(t, newHome(t))
 	reply := e.ask("save", `{"values": {"threshold": 3, "mode": "guard", "resumePrompt": "<go> on\r\n", "exemptTools": []}}`)
 	equalJSON(t, reply.Get("[saved,values.threshold,values.maxResumes]").Raw, `[true, 3, 4]`)
-	equal(t, read(t, e.store.path), "{\n  \"resumePrompt\": \"<go> on\",\n  \"threshold\": 3,\n  \"version\": 1\n}\n")
-	equal(t, e.store.Current().Threshold, 3)
+	equal(t, read(t, store.Path(e.home)), "{\n  \"resumePrompt\": \"<go> on\",\n  \"threshold\": 3,\n  \"version\": 1\n}\n")
+	equal(t, e.store.For("").Threshold, 3)
 
 	e.ask("save", `{"values": {"threshold": 1, "resumePrompt": null}, "base": {"threshold": 3, "resumePrompt": "<go> on"}}`)
-	equalJSON(t, read(t, e.store.path), `{"version": 1}`)
+	equalJSON(t, read(t, store.Path(e.home)), `{"version": 1}`)
 }
 
 func TestTheDefaultListInAnotherOrderIsNoChange(t *testing.T) {
 	e, phrases := start(t, newHome(t)), hooks.Defaults().Phrases
 	slices.Reverse(phrases)
-	e.ask("save", `{"values": {"phrases": `+string(encode(phrases))+`}}`)
-	equalJSON(t, read(t, e.store.path), `{"version": 1}`)
+	e.ask("save", `{"values": {"phrases": `+string(disk.Encode(phrases))+`}}`)
+	equalJSON(t, read(t, store.Path(e.home)), `{"version": 1}`)
 }
 
 func TestOneBadValueSavesNothing(t *testing.T) {
@@ -33,7 +37,7 @@ func TestOneBadValueSavesNothing(t *testing.T) {
 	reply := e.ask("save", `{"values": {"threshold": 0, "mode": "off"}}`)
 	equalJSON(t, reply.Get("[saved,errors]").Raw,
 		`[false, {"threshold": {"en": "Use a whole number from 1 to 100.", "zh": "请填写 1 到 100 之间的整数。"}}]`)
-	equal(t, e.store.Current().Mode, hooks.ModeGuard)
+	equal(t, e.store.For("").Mode, hooks.ModeGuard)
 }
 
 func TestSaveOverAChangeMadeElsewhere(t *testing.T) {
@@ -42,28 +46,28 @@ func TestSaveOverAChangeMadeElsewhere(t *testing.T) {
 
 	reply := e.ask("save", `{"values": {"threshold": 2, "maxResumes": 1}, "base": {"threshold": 1, "maxResumes": 4}}`)
 	equalJSON(t, reply.Get("[saved,conflicts,values.threshold]").Raw, `[false, ["threshold"], 5]`)
-	equal(t, read(t, e.store.path), elsewhere)
+	equal(t, read(t, store.Path(e.home)), elsewhere)
 
 	// The user has now seen the 5; and both sides making the same change is no conflict.
 	e.ask("save", `{"values": {"threshold": 2, "mode": "off"}, "base": {"threshold": 5, "mode": "guard"}}`)
-	equalJSON(t, read(t, e.store.path), `{"version": 1, "threshold": 2, "mode": "off", "maxSteps": 9}`)
+	equalJSON(t, read(t, store.Path(e.home)), `{"version": 1, "threshold": 2, "mode": "off", "maxSteps": 9}`)
 }
 
 func TestBrokenFileIsReplacedOnRequestAndACopyKept(t *testing.T) {
 	e := startWith(t, `{"threshold": 2}`)
-	write(t, e.store.path, `{"threshold": 2, oops`)
+	write(t, store.Path(e.home), `{"threshold": 2, oops`)
 	equal(t, e.ask("values", "").Get("broken").Bool(), true)
 	reply := e.ask("save", `{"values": {"mode": "off"}, "replaceBroken": true}`)
 	equalJSON(t, reply.Get("[saved,broken]").Raw, `[true, false]`)
-	equalJSON(t, read(t, e.store.path), `{"version": 1, "threshold": 2, "mode": "off"}`)
-	equal(t, read(t, e.store.path+".broken"), `{"threshold": 2, oops`)
+	equalJSON(t, read(t, store.Path(e.home)), `{"version": 1, "threshold": 2, "mode": "off"}`)
+	equal(t, read(t, store.Path(e.home)+".broken"), `{"threshold": 2, oops`)
 }
 
 func TestNewerFileIsNotReplacedEvenOnRequest(t *testing.T) {
 	e := startWith(t, `{"version": 2}`)
 	reply := e.ask("save", `{"values": {"mode": "off"}, "replaceBroken": true}`)
 	equalJSON(t, reply.Get("[saved,broken]").Raw, `[false, false]`)
-	equal(t, read(t, e.store.path), `{"version": 2}`)
+	equal(t, read(t, store.Path(e.home)), `{"version": 2}`)
 }
 
 func TestValidateMergesDuplicates(t *testing.T) {
@@ -74,15 +78,15 @@ func TestValidateMergesDuplicates(t *testing.T) {
 func TestRemovePhrase(t *testing.T) {
 	e := start(t, newHome(t))
 	e.ask("removePhrase", `{"phrase": "never listed"}`)
-	if _, err := os.Stat(e.store.path); !os.IsNotExist(err) {
+	if _, err := os.Stat(store.Path(e.home)); !os.IsNotExist(err) {
 		t.Fatalf("a file was written: %v", err)
 	}
 
 	e.ledger.Add(hooks.Record{Kind: rule.Cut, Phrase: "好。"})
 	equalJSON(t, e.ask("removePhrase", `{"phrase": "好."}`).Raw, `{}`)
-	equal(t, e.store.Current().Phrases, slices.DeleteFunc(hooks.Defaults().Phrases, func(p string) bool { return p == "好。" }))
+	equal(t, e.store.For("").Phrases, slices.DeleteFunc(hooks.Defaults().Phrases, func(p string) bool { return p == "好。" }))
 	equal(t, e.ask("activity", "").Get("history.0.listed").Bool(), false)
-	equal(t, slices.Contains(values{}.settings().Phrases, "好。"), true)
+	equal(t, slices.Contains(schema.Values{}.Settings().Phrases, "好。"), true)
 }
 
 func TestTryUsesUnsavedSettingsAndRecordsNothing(t *testing.T) {
@@ -96,7 +100,7 @@ func TestTryUsesUnsavedSettingsAndRecordsNothing(t *testing.T) {
 	equalJSON(t, e.ask("try", `{"values": {"threshold": 2}, "text": `+text+`}`).Raw, `{}`)
 	equal(t, e.ask("try", `{"values": {"threshold": 0}, "text": `+text+`}`).Get("errors.threshold").Exists(), true)
 	contains(t, e.ask("try", `{"text": "`+strings.Repeat("x", maxTrialChars+1)+`"}`).Get("problem.en").Str, "500000")
-	equal(t, []int{e.count(), e.store.Current().Threshold}, []int{0, 1})
+	equal(t, []int{e.count(), e.store.For("").Threshold}, []int{0, 1})
 }
 
 func TestMalformedRequests(t *testing.T) {

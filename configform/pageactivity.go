@@ -6,6 +6,9 @@ import (
 	"time"
 
 	"dsh-repeat-guard/hooks"
+
+	"dsh-repeat-guard/configform/history"
+	"dsh-repeat-guard/configform/schema"
 )
 
 const chartDays = 14
@@ -33,22 +36,22 @@ type historyEntry struct {
 }
 
 func (p *Page) Activity(struct{}) (activityResult, error) {
-	all, err := p.ledger.view()
+	all, err := p.ledger.View()
 	reply := activityResult{
-		result: p.ledgerResult(err), Counts: all.Counts, Since: all.Since,
+		result: resultOf(err), Counts: all.Counts, Since: all.Since,
 		Days: chart(all, time.Now()), History: []historyEntry{},
 	}
 	listed := map[string]bool{}
-	for _, phrase := range p.store.Current().Phrases {
-		listed[phraseIdentity(phrase)] = true
+	for _, phrase := range p.store.For("").Phrases {
+		listed[schema.PhraseIdentity(phrase)] = true
 	}
 	for _, record := range slices.Backward(all.History) {
-		reply.History = append(reply.History, historyEntry{record, listed[phraseIdentity(record.Phrase)]})
+		reply.History = append(reply.History, historyEntry{record, listed[schema.PhraseIdentity(record.Phrase)]})
 	}
 	return reply, nil
 }
 
-func chart(all *book, now time.Time) []chartDay {
+func chart(all *history.Contents, now time.Time) []chartDay {
 	// Counting back in UTC from the local date is safe from clock changes.
 	today := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, time.UTC)
 	days := make([]chartDay, chartDays)
@@ -67,25 +70,18 @@ type sessionParams struct {
 	Session string `json:"session"`
 }
 
-func (p *Page) Session(params sessionParams) (sessionCuts, error) {
+func (p *Page) Session(params sessionParams) (history.SessionCuts, error) {
 	if params.Session == "" {
-		return sessionCuts{}, errors.New("session is missing")
+		return history.SessionCuts{}, errors.New("session is missing")
 	}
-	all, _ := p.ledger.view() // the settings page reports the file's problems
-	return all.Sessions[shorten(params.Session, maxNameChars)], nil
+	all, _ := p.ledger.View() // the settings page reports the file's problems
+	return all.Sessions[params.Session], nil
 }
 
 func (p *Page) ResetCounter(struct{}) (result, error) {
-	return p.ledgerResult(p.ledger.write(func(b *book) { b.Counts, b.Since = map[string]int{}, time.Now() }, false)), nil
+	return resultOf(p.ledger.ResetCounts()), nil
 }
 
 func (p *Page) ClearHistory(struct{}) (result, error) {
-	return p.ledgerResult(p.ledger.write((*book).clearHistory, true)), nil
-}
-
-func (p *Page) ledgerResult(err error) result {
-	if err == nil {
-		return result{}
-	}
-	return result{p.ledger.describe(err)}
+	return resultOf(p.ledger.Clear()), nil
 }

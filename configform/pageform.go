@@ -7,21 +7,28 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+
+	"dsh-repeat-guard/configform/internal/disk"
+	"dsh-repeat-guard/configform/migrate"
+	"dsh-repeat-guard/configform/schema"
+	"dsh-repeat-guard/hooks/text"
 )
 
 type formResult struct {
 	Schema   json.RawMessage `json:"schema"`
-	Imported *importNote     `json:"imported,omitempty"`
+	Imported *migrate.Note   `json:"imported,omitempty"`
 }
 
 func (p *Page) Form(struct{}) (formResult, error) {
-	return formResult{Schema(), p.store.importNotice()}, nil
+	return formResult{schema.JSON(), migrate.Notice(p.dshHome)}, nil
 }
 
-func (p *Page) DismissImport(struct{}) (result, error) { return resultOf(p.store.dismissImport()), nil }
+func (p *Page) DismissImport(struct{}) (result, error) {
+	return resultOf(migrate.Dismiss(p.dshHome)), nil
+}
 
 type valuesResult struct {
-	Values values `json:"values"`
+	Values schema.Values `json:"values"`
 	// Broken means that a save needs replaceBroken. A newer release's file is not broken, and cannot be replaced.
 	Broken bool `json:"broken"`
 }
@@ -29,17 +36,17 @@ type valuesResult struct {
 func (p *Page) Values(struct{}) (valuesResult, error) { return p.values(), nil }
 
 func (p *Page) values() valuesResult {
-	saved, err := p.store.saved()
-	return valuesResult{saved, err != nil && !errors.Is(err, errNewerFormat)}
+	saved, err := p.store.Saved()
+	return valuesResult{saved, err != nil && !errors.Is(err, disk.ErrNewer)}
 }
 
 type draft struct {
-	Values values `json:"values"`
+	Values schema.Values `json:"values"`
 }
 
 type validateResult struct {
-	Values values `json:"values"`
-	Errors faults `json:"errors"`
+	Values schema.Values `json:"values"`
+	Errors schema.Faults `json:"errors"`
 }
 
 // Validate returns the draft tidied, so the page merges duplicates exactly as a save would.
@@ -47,13 +54,13 @@ func (p *Page) Validate(params draft) (validateResult, error) {
 	if err := onlySettings(params.Values); err != nil {
 		return validateResult{}, err
 	}
-	return validateResult{params.Values, params.Values.validate()}, nil
+	return validateResult{params.Values, params.Values.Validate()}, nil
 }
 
-func onlySettings(v values) error {
+func onlySettings(v schema.Values) error {
 	for key := range v {
-		if defaultValues()[key] == nil {
-			return fmt.Errorf("no setting is named %q", shorten(key, 40))
+		if schema.Defaults()[key] == nil {
+			return fmt.Errorf("no setting is named %q", text.Clip(key, 40))
 		}
 	}
 	return nil
@@ -61,18 +68,18 @@ func onlySettings(v values) error {
 
 type saveParams struct {
 	// Values holds the edited settings alone; null is the default.
-	Values values `json:"values"`
+	Values schema.Values `json:"values"`
 	// Base holds what each of them was when the user began to edit it.
-	Base          values `json:"base"`
-	ReplaceBroken bool   `json:"replaceBroken"`
+	Base          schema.Values `json:"base"`
+	ReplaceBroken bool          `json:"replaceBroken"`
 }
 
 type saveResult struct {
 	result
 	valuesResult
-	Saved     bool     `json:"saved"`
-	Errors    faults   `json:"errors"`
-	Conflicts []string `json:"conflicts"`
+	Saved     bool          `json:"saved"`
+	Errors    schema.Faults `json:"errors"`
+	Conflicts []string      `json:"conflicts"`
 }
 
 // Save stores all of the edits or none. Changes made elsewhere to other settings are kept,
@@ -82,16 +89,16 @@ func (p *Page) Save(params saveParams) (saveResult, error) {
 		return saveResult{}, err
 	}
 	edited := slices.Sorted(maps.Keys(params.Values))
-	reply := saveResult{Errors: params.Values.validate(), Conflicts: []string{}}
+	reply := saveResult{Errors: params.Values.Validate(), Conflicts: []string{}}
 	if len(reply.Errors) == 0 {
-		mine, base := params.Values.withDefaults(), params.Base.withDefaults()
-		err := p.store.update(params.ReplaceBroken, func(stored values) bool {
-			theirs := stored.withDefaults()
+		mine, base := params.Values.WithDefaults(), params.Base.WithDefaults()
+		err := p.store.Update(params.ReplaceBroken, func(stored schema.Values) bool {
+			theirs := stored.WithDefaults()
 			for _, key := range edited {
 				if !reflect.DeepEqual(theirs[key], base[key]) && !reflect.DeepEqual(theirs[key], mine[key]) {
 					reply.Conflicts = append(reply.Conflicts, key)
 				}
-				stored.set(key, mine[key])
+				stored.Set(key, mine[key])
 			}
 			return len(reply.Conflicts) == 0
 		})
@@ -109,12 +116,12 @@ func (p *Page) RemovePhrase(params phraseParams) (result, error) {
 	if params.Phrase == "" {
 		return result{}, errors.New("phrase is missing")
 	}
-	return resultOf(p.store.update(false, func(stored values) bool {
-		listed := stored.withDefaults()["phrases"].([]any)
+	return resultOf(p.store.Update(false, func(stored schema.Values) bool {
+		listed := stored.WithDefaults()["phrases"].([]any)
 		kept := slices.DeleteFunc(slices.Clone(listed), func(phrase any) bool {
-			return phraseIdentity(phrase.(string)) == phraseIdentity(params.Phrase)
+			return schema.PhraseIdentity(phrase.(string)) == schema.PhraseIdentity(params.Phrase)
 		})
-		stored.set("phrases", kept)
+		stored.Set("phrases", kept)
 		return len(kept) < len(listed)
 	})), nil
 }

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"unicode/utf8"
 
-	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/configform/schema"
 	"dsh-repeat-guard/hooks/reasoning"
 	"dsh-repeat-guard/hooks/rule"
 	"dsh-repeat-guard/hooks/text"
@@ -19,8 +19,8 @@ type tryParams struct {
 
 type tryResult struct {
 	result
-	Errors faults    `json:"errors,omitempty"`
-	Cut    *trialCut `json:"cut,omitempty"`
+	Errors schema.Faults `json:"errors,omitempty"`
+	Cut    *trialCut     `json:"cut,omitempty"`
 }
 
 // trialCut carries its own excerpt, since offsets count code points and JavaScript does not.
@@ -43,20 +43,20 @@ func (p *Page) Try(params tryParams) (tryResult, error) {
 			"This takes up to %d characters. For more, use `dsh-repeat-guard check`.",
 			"这里最多可试 %d 个字符，更长的文本请用 `dsh-repeat-guard check`。", maxTrialChars))}, nil
 	}
-	merged, _ := p.store.saved()
+	merged, _ := p.store.Saved()
 	maps.Copy(merged, params.Values)
-	if found := merged.validate(); len(found) > 0 {
+	if found := merged.Validate(); len(found) > 0 {
 		return tryResult{Errors: found}, nil
 	}
-	verdict := reasoning.Compile(merged.settings().ReasoningConfig()).Detector(reasoning.Block{Where: rule.Reasoning}).Feed(params.Text)
+	verdict := reasoning.Compile(merged.Settings().ReasoningConfig()).Detector(reasoning.Block{Where: rule.Reasoning}).Feed(params.Text)
 	if verdict == nil {
 		return tryResult{}, nil
 	}
 	plain := []rune(params.Text)
-	excerpt := bounded(hooks.Record{Before: string(plain[:verdict.Keep]), After: string(plain[verdict.Keep:])})
+	before, after := text.ClipStart(string(plain[:verdict.Keep]), 400), text.Clip(string(plain[verdict.Keep:]), 400)
 
 	return tryResult{Cut: &trialCut{
 		Rule: verdict.Rule.ID, Reason: verdict.Reason(),
-		At: verdict.At, Keep: verdict.Keep, Before: excerpt.Before, After: excerpt.After,
+		At: verdict.At, Keep: verdict.Keep, Before: before, After: after,
 	}}, nil
 }

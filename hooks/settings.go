@@ -34,11 +34,15 @@ type Settings struct {
 	DetectNearRepeats bool   `json:"detectNearRepeats"`
 	DetectCounters    bool   `json:"detectCounters"`
 	GuardAnswers      bool   `json:"guardAnswers"`
+	GuardArguments    bool   `json:"guardArguments"`
 	MaxReasoningChars int    `json:"maxReasoningChars" jsonschema:"minimum=0,maximum=100000000"`
 
-	MaxResumes            int  `json:"maxResumes" jsonschema:"minimum=0,maximum=100"`
-	ContinueUnfinished    bool `json:"continueUnfinished"`
-	CompactBeforeGivingUp bool `json:"compactBeforeGivingUp"`
+	MaxResumes            int    `json:"maxResumes" jsonschema:"minimum=0,maximum=100"`
+	ContinueUnfinished    bool   `json:"continueUnfinished"`
+	CleanContext          bool   `json:"cleanContext"`
+	StepWithoutThinking   bool   `json:"stepWithoutThinking"`
+	FallbackModel         string `json:"fallbackModel" jsonschema:"maxLength=200"` // a model id, or provider/model
+	CompactBeforeGivingUp bool   `json:"compactBeforeGivingUp"`
 
 	ToolRepeat      bool     `json:"toolRepeat"`
 	ToolFutileRetry bool     `json:"toolFutileRetry"`
@@ -50,6 +54,8 @@ type Settings struct {
 
 	MaxSteps    int `json:"maxSteps" jsonschema:"minimum=0,maximum=1000000"`
 	MaxFailures int `json:"maxFailures" jsonschema:"minimum=0,maximum=1000000"`
+	// OnGiveUp is a program and its arguments.
+	OnGiveUp []string `json:"onGiveUp" jsonschema:"maxItems=100,maxLength=4000"`
 
 	// Off holds the catalogue's switches that the user has turned off.
 	Off rule.Off `json:"-"`
@@ -69,9 +75,12 @@ func Defaults() Settings {
 		DetectNearRepeats: true,
 		DetectCounters:    true,
 		GuardAnswers:      true,
+		GuardArguments:    true,
 
 		MaxResumes:            4,
 		ContinueUnfinished:    true,
+		CleanContext:          true,
+		StepWithoutThinking:   true,
 		CompactBeforeGivingUp: true,
 
 		ToolRepeat:      true,
@@ -81,6 +90,8 @@ func Defaults() Settings {
 		ToolPolling:     true,
 		RefuseAfter:     10,
 		ExemptTools:     []string{},
+
+		OnGiveUp: []string{},
 	}
 }
 

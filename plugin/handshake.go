@@ -2,6 +2,9 @@ package plugin
 
 import (
 	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/configform/history"
+	"dsh-repeat-guard/configform/migrate"
+	"dsh-repeat-guard/configform/store"
 	"dsh-repeat-guard/hooks"
 	"dsh-repeat-guard/hooks/text"
 
@@ -50,16 +53,17 @@ func (s *server) initialize(h host) (*registration, error) {
 	if s.guard != nil {
 		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: "already initialized"}
 	}
-	s.store = configform.OpenStore(s.dshHome, s.Log)
-	s.ledger = configform.OpenLedger(s.dshHome, s.Log)
-	s.page = configform.NewPage(s.store, s.ledger)
-	s.guard = hooks.New(s.store.Current, s.ledger, s)
+	migrate.Import(s.dshHome, s.Log)
+	s.store = store.Open(s.dshHome, s.Log)
+	s.ledger = history.Open(s.dshHome, s.Log)
+	s.page = configform.NewPage(s.dshHome, s.store, s.ledger)
+	s.guard = hooks.New(func() *hooks.Settings { return s.store.For("") }, s.ledger, s)
 	s.guard.Restore(h.Memos)
 	h.Memos = nil
 	s.host = h
 
 	// Reading the settings now reports a broken file at boot, not at the first request.
-	s.store.Current()
+	s.store.For("")
 	for _, warning := range s.manifest.dshWarnings(h.DshVersion) {
 		s.Log("warning: " + warning.En)
 	}
@@ -71,9 +75,9 @@ func (s *server) status(query statusQuery) (status, error) {
 	states := map[string]guardState{hooks.ModeGuard: stateGuarding, hooks.ModeObserve: stateObserving, hooks.ModeOff: stateOff}
 	warnings := append([]text.Text{}, s.manifest.dshWarnings(s.host.DshVersion)...)
 	return status{
-		State:         states[s.store.Current().Mode],
+		State:         states[s.store.For("").Mode],
 		EngineVersion: s.manifest.Version.String(),
 		SessionOff:    s.guard.SwitchedOff(query.Session),
-		Warnings:      append(warnings, s.store.Warnings(s.host.Profile)...),
+		Warnings:      append(append(warnings, s.store.Warnings()...), migrate.Warnings(s.dshHome, s.host.Profile)...),
 	}, nil
 }

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/configform/history"
+	"dsh-repeat-guard/configform/store"
 	"dsh-repeat-guard/hooks"
 	"dsh-repeat-guard/hooks/text"
 
@@ -40,8 +42,8 @@ type server struct {
 
 	// These are set by initialize.
 	host   host
-	store  *configform.Store
-	ledger *configform.Ledger
+	store  *store.Store
+	ledger *history.Ledger
 	page   *configform.Page
 	guard  *hooks.Guard
 

@@ -18,7 +18,7 @@ import (
 
 	"dsh-repeat-guard/hooks/text"
 
-	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/configform/store"
 	"dsh-repeat-guard/hooks/replay/internal/command"
 	"dsh-repeat-guard/hooks/replay/internal/dshlog"
 	"dsh-repeat-guard/hooks/replay/internal/report"
@@ -63,7 +63,7 @@ func Run(args []string, _ io.Reader, stdout, stderr io.Writer) int {
 func locate(given []string) (paths []string, logs *logList) {
 	paths = slices.Clone(given)
 	if len(given) == 0 {
-		paths = []string{filepath.Join(configform.Home(), "sessions")}
+		paths = []string{filepath.Join(store.Home(), "sessions")}
 	}
 	for i, path := range paths {
 		paths[i] = absolute(path)

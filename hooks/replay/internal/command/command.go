@@ -9,7 +9,7 @@ import (
 	"dsh-repeat-guard/hooks"
 	"dsh-repeat-guard/hooks/text"
 
-	"dsh-repeat-guard/configform"
+	"dsh-repeat-guard/configform/store"
 
 	"github.com/spf13/pflag"
 )
@@ -33,13 +33,14 @@ func (c Command) Settings(overrides []string, parseErr error) (settings *hooks.S
 		return nil, 0
 	}
 	err := parseErr
+	var forModel func(string) *hooks.Settings
 	if err == nil {
-		settings, err = configform.ForCommand(overrides, c.Say)
+		forModel, err = store.ForCommand(overrides, c.Say)
 	}
 	if err != nil {
 		c.Say(err.Error())
 		fmt.Fprintf(c.Stderr, "For help, run: dsh-repeat-guard %s --help\n", c.Name)
 		return nil, 2
 	}
-	return settings, 0
+	return forModel(""), 0
 }

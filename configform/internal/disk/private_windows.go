@@ -1,4 +1,4 @@
-package configform
+package disk
 
 import "golang.org/x/sys/windows"
 

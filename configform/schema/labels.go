@@ -1,4 +1,4 @@
-package configform
+package schema
 
 import (
 	"dsh-repeat-guard/hooks/text"
@@ -22,7 +22,7 @@ type group struct {
 	Label text.Text `json:"label"`
 }
 
-const widgetPhrases, widgetMultiline = "phrases", "multiline"
+const widgetPhrases, widgetMultiline, widgetCommand = "phrases", "multiline", "command"
 
 func groups() []group {
 	return []group{
@@ -114,6 +114,12 @@ func labels() map[string]hints {
 				"Also cut the visible answer, but only after 8,000 repeated characters, since you may have asked for repetition.",
 				"可见的回答也会被打断，但要重复满 8,000 个字符之后，因为重复可能正是你要求的。"),
 		},
+		"guardArguments": {
+			Group: "loops", Label: text.New("Guard arguments too", "同时守护工具参数"),
+			Help: text.New(
+				"Stop a tool call whose arguments loop, and do not run it. Data that you asked for is written whole.",
+				"工具调用的参数陷入循环时将其打断，且不执行。你要求生成的数据会完整写出。"),
+		},
 		"maxReasoningChars": {
 			Group: "loops", Label: text.New("Longest thought", "单次思考上限"),
 			Help: text.New(
@@ -133,11 +139,30 @@ func labels() map[string]hints {
 				"When the model stops after reasoning alone, ask it to go on. This counts as a resume.",
 				"模型只思考、没作答就停下时，提醒它继续。这也计入续跑次数。"),
 		},
+		"cleanContext": {
+			Group: "resuming", Label: text.New("Clean the context", "清理上下文"),
+			Help: text.New(
+				"Once a session keeps looping, send the model its history without the loops. The session's log is untouched.",
+				"会话反复陷入循环后，发给模型的上下文中不再包含这些循环。会话日志不受影响。"),
+		},
+		"stepWithoutThinking": {
+			Group: "resuming", Label: text.New("A step without thinking", "暂停思考一步"),
+			Help: text.New(
+				"When resumes fail, run one step with thinking off, then go back to normal.",
+				"续跑无效时，关闭思考执行一步，随后恢复正常。"),
+		},
+		"fallbackModel": {
+			Group: "resuming", Label: text.New("Fallback model", "备用模型"),
+			Help: text.New(
+				"When resumes fail, run one step on this model, then go back to the session's own. Leave it empty for none.",
+				"续跑无效时，改用这个模型执行一步，随后换回会话原来的模型。留空则不使用。"),
+			Placeholder: text.New("A model id, or provider/model", "模型 ID，或 提供方/模型"),
+		},
 		"compactBeforeGivingUp": {
 			Group: "resuming", Label: text.New("Compact before giving up", "放弃前先压缩上下文"),
 			Help: text.New(
-				"While a goal is active, have dsh compact the session once and try again before the turn is ended.",
-				"有进行中的目标时，先让 dsh 压缩一次会话再试，仍不行才结束本轮。"),
+				"In goals and headless runs, have dsh compact the looped steps and try again before the turn is ended.",
+				"在目标和无界面（headless）运行中，先让 dsh 压缩循环的步骤再试，仍不行才结束回合。"),
 		},
 
 		"toolRepeat": {
@@ -191,6 +216,14 @@ func labels() map[string]hints {
 			Help: text.New(
 				"End a turn after this many failed tool calls in a row, and say why. 0 means no limit.",
 				"工具调用连续失败这么多次后结束本轮并说明原因。0 表示不限。"),
+		},
+		"onGiveUp": {
+			Group: "unattended", Label: text.New("Run when giving up", "结束回合时运行"),
+			Help: text.New(
+				"A program and its arguments, run with no shell when a turn is ended or a goal is paused. It gets one JSON event on stdin.",
+				"结束回合或暂停目标时运行的程序及其参数，不经过 shell。程序会从标准输入收到一个 JSON 事件。"),
+			Widget:      widgetCommand,
+			Placeholder: text.New(`["notify-send", "Repeat Guard ended a turn"]`, `["notify-send", "复读打断结束了一个回合"]`),
 		},
 	}
 }

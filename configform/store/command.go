@@ -1,4 +1,4 @@
-package configform
+package store
 
 import (
 	"encoding/json"
@@ -6,27 +6,31 @@ import (
 	"strings"
 
 	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/text"
+
+	"dsh-repeat-guard/configform/schema"
 )
 
 // ForCommand returns the user's settings with each "key=value" of overrides applied. It writes nothing.
 // A broken settings file goes to warn, and the defaults serve; a bad override is an error.
-func ForCommand(overrides []string, warn func(string)) (*hooks.Settings, error) {
-	merged, _ := readOnlyStore(Home(), warn).saved()
+func ForCommand(overrides []string, warn func(string)) (func(model string) *hooks.Settings, error) {
+	merged, _ := readOnlyStore(Home(), warn).Saved()
 	for _, override := range overrides {
-		name, text, ok := strings.Cut(override, "=")
+		name, value, ok := strings.Cut(override, "=")
 		if !ok {
-			return nil, fmt.Errorf("--set %q: write it as key=value", shorten(override, 40))
+			return nil, fmt.Errorf("--set %q: write it as key=value", text.Clip(override, 40))
 		}
-		key, field := findSetting(name)
+		key, field := schema.Find(name)
 		if field == nil {
-			return nil, fmt.Errorf("--set: no setting is named %q; `dsh-repeat-guard schema` lists them", shorten(name, 40))
+			return nil, fmt.Errorf("--set: no setting is named %q; `dsh-repeat-guard schema` lists them", text.Clip(name, 40))
 		}
-		merged[key] = parseOverride(field.Type, text)
+		merged[key] = parseOverride(field.Type, value)
 	}
-	if err := merged.validate().asError(); err != nil {
+	if err := merged.Validate().AsError(); err != nil {
 		return nil, fmt.Errorf("--set %w", err)
 	}
-	return merged.settings(), nil
+	settings := merged.Settings()
+	return func(string) *hooks.Settings { return settings }, nil
 }
 
 // parseOverride takes JSON, or text as a shell leaves it once the quotes are gone.

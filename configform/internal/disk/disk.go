@@ -1,50 +1,40 @@
-package configform
+package disk
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"dsh-repeat-guard/hooks/text"
 
 	"github.com/gofrs/flock"
 	"github.com/rogpeppe/go-internal/robustio"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
-	folderName = "repeat-guard"
-	// formatVersion is stored in every file. It rises only when an earlier release would misread or damage the file.
-	formatVersion = 1
+	Folder = "repeat-guard"
+	// Version is stored in every file. It rises only when an earlier release would misread or damage the file.
+	Version = 1
 	// A lock is held for milliseconds, so a longer wait means that its holder is frozen.
 	lockPatience = 3 * time.Second
-	lockRetry    = 2 * time.Millisecond
+	LockRetry    = 2 * time.Millisecond
 )
 
-var errNewerFormat = text.New("It was written by a newer release of Repeat Guard; upgrade to use it.",
+var ErrNewer = text.New("It was written by a newer release of Repeat Guard; upgrade to use it.",
 	"它由更新版本的复读打断写入，请升级后再使用。")
 
-// Home returns dsh's home folder as dsh itself finds it: $DSH_HOME, else ~/.dsh.
-func Home() string {
-	home := os.Getenv("DSH_HOME")
-	if strings.TrimSpace(home) == "" {
-		home = "~/.dsh"
-	}
-	if home == "~" || strings.HasPrefix(home, "~/") || strings.HasPrefix(home, `~\`) {
-		if user, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(user, home[min(2, len(home)):])
-		}
-	}
-	return home
-}
-
-// readFile returns nil for a file that does not exist. Its caller chooses robustio.ReadFile, which waits out
+// Read returns nil for a file that does not exist. Its caller chooses robustio.ReadFile, which waits out
 // a Windows sharing violation, or os.ReadFile, which never waits.
-func readFile(path string, limit int64, read func(string) ([]byte, error)) ([]byte, error) {
+func Read(path string, limit int64, read func(string) ([]byte, error)) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -59,16 +49,16 @@ func readFile(path string, limit int64, read func(string) ([]byte, error)) ([]by
 	return read(path)
 }
 
-// withLock runs change while no other process or goroutine may change path.
+// WithLock runs change while no other process or goroutine may change path.
 // The system drops the lock when its holder dies, so none is ever stale.
-func withLock(path string, change func() error) error {
+func WithLock(path string, change func() error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
 	defer cancel()
 	lock := flock.New(path + ".lock")
-	if _, err := lock.TryLockContext(ctx, lockRetry); errors.Is(err, context.DeadlineExceeded) {
+	if _, err := lock.TryLockContext(ctx, LockRetry); errors.Is(err, context.DeadlineExceeded) {
 		return text.New("Another process is holding its lock.", "另一个进程正占用它的锁。")
 	} else if err != nil {
 		return err
@@ -77,9 +67,9 @@ func withLock(path string, change func() error) error {
 	return change()
 }
 
-// replaceFile leaves either the old content or the new, readable by its owner alone. The caller holds the lock,
+// Replace leaves either the old content or the new, readable by its owner alone. The caller holds the lock,
 // so the temporary file can have one name, and a kill leaves no growing litter.
-func replaceFile(path string, content []byte) error {
+func Replace(path string, content []byte) error {
 	// People link their settings into a dotfiles repository: write through the link.
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -99,4 +89,25 @@ func replaceFile(path string, content []byte) error {
 	}
 	// Windows refuses to replace a file that a reader or a virus scanner has open; robustio retries for 2 seconds.
 	return robustio.Rename(temporary, path)
+}
+
+// Encode writes JSON for people to read and edit.
+func Encode(value any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(value); err != nil {
+		panic(err)
+	}
+	return out.Bytes()
+}
+
+// Decode honours a byte-order mark, and refuses other encodings: GBK read as UTF-8 gives phrases that never hit.
+func Decode(content []byte) ([]byte, error) {
+	plain, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), content)
+	if err != nil || bytes.IndexByte(plain, 0) >= 0 {
+		return nil, text.New("Its encoding is not UTF-8; save it as UTF-8.", "它的编码不是 UTF-8，请另存为 UTF-8。")
+	}
+	return plain, nil
 }

@@ -1,4 +1,4 @@
-package configform
+package schema
 
 import (
 	"bytes"
@@ -25,18 +25,18 @@ import (
 
 var compiledSchema = sync.OnceValue(func() *validator.Schema {
 	const name = "urn:dsh-repeat-guard:settings"
-	document, err := validator.UnmarshalJSON(bytes.NewReader(Schema()))
+	document, err := validator.UnmarshalJSON(bytes.NewReader(JSON()))
 	must(err)
 	compiler := validator.NewCompiler()
 	must(compiler.AddResource(name, document))
 	return compiler.MustCompile(name)
 })
 
-// faults says, by key, what is wrong with a value.
-type faults map[string]text.Text
+// Faults says, by key, what is wrong with a value.
+type Faults map[string]text.Text
 
-// asError names every fault in one line, or returns nil.
-func (f faults) asError() error {
+// AsError names every fault in one line, or returns nil.
+func (f Faults) AsError() error {
 	if len(f) == 0 {
 		return nil
 	}
@@ -47,8 +47,8 @@ func (f faults) asError() error {
 	return text.New(strings.Join(en, " "), strings.Join(zh, ""))
 }
 
-// validate tidies v in place, as people type more loosely than a schema allows, and then checks it against the schema.
-func (v values) validate() faults {
+// Validate tidies v in place, as people type more loosely than a schema allows, and then checks it against the schema.
+func (v Values) Validate() Faults {
 	for key, value := range v {
 		if value == nil {
 			delete(v, key)
@@ -56,7 +56,7 @@ func (v values) validate() faults {
 			v[key] = tidy(field, value)
 		}
 	}
-	found := faults{}
+	found := Faults{}
 	var invalid *validator.ValidationError
 	if len(v) > 0 && errors.As(compiledSchema().Validate(map[string]any(v)), &invalid) {
 		found.collect(invalid, v)
@@ -64,7 +64,7 @@ func (v values) validate() faults {
 	return found
 }
 
-func (f faults) collect(err *validator.ValidationError, v values) {
+func (f Faults) collect(err *validator.ValidationError, v Values) {
 	for _, cause := range err.Causes {
 		f.collect(cause, v)
 	}
@@ -78,7 +78,7 @@ func (f faults) collect(err *validator.ValidationError, v values) {
 	field := settingsSchema().Properties.Value(key)
 	if list, ok := v[key].([]any); ok && len(err.InstanceLocation) > 1 {
 		index, _ := strconv.Atoi(err.InstanceLocation[1])
-		f[key] = text.New("%q: %s", "%q：%s", shorten(fmt.Sprint(list[index]), 20), requirement(field.Items, err.ErrorKind))
+		f[key] = text.New("%q: %s", "%q：%s", text.Clip(fmt.Sprint(list[index]), 20), requirement(field.Items, err.ErrorKind))
 	} else {
 		f[key] = requirement(field, err.ErrorKind)
 	}
@@ -123,7 +123,7 @@ func tidy(field *jsonschema.Schema, value any) any {
 	case string:
 		return tidyText(field, value)
 	case []any:
-		if field.Type == "array" {
+		if field.Type == "array" && field.Extras["x-form"].(hints).Widget != widgetCommand {
 			return tidyList(field, value)
 		}
 	}
@@ -158,7 +158,7 @@ func tidyList(field *jsonschema.Schema, list []any) []any {
 		text = strings.TrimSpace(text)
 		identity := text
 		if phrases {
-			identity = phraseIdentity(text)
+			identity = PhraseIdentity(text)
 		}
 		if !seen[identity] {
 			seen[identity] = true
@@ -173,15 +173,4 @@ func tidyList(field *jsonschema.Schema, list []any) []any {
 	return kept
 }
 
-func phraseIdentity(phrase string) string { return cmp.Or(reasoning.NormalizePhrase(phrase), phrase) }
-
-// shorten keeps the start of text, up to limit characters.
-func shorten(text string, limit int) string {
-	count := 0
-	for offset := range text {
-		if count++; count > limit {
-			return text[:offset] + "…"
-		}
-	}
-	return text
-}
+func PhraseIdentity(phrase string) string { return cmp.Or(reasoning.NormalizePhrase(phrase), phrase) }

@@ -1,6 +1,6 @@
 //go:build !windows
 
-package configform
+package disk
 
 // makePrivate has nothing to add to the mode that the file was created with.
 func makePrivate(string) {}

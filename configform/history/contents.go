@@ -1,4 +1,4 @@
-package configform
+package history
 
 import (
 	"maps"
@@ -7,6 +7,9 @@ import (
 
 	"dsh-repeat-guard/hooks"
 	"dsh-repeat-guard/hooks/rule"
+	"dsh-repeat-guard/hooks/text"
+
+	"dsh-repeat-guard/configform/internal/disk"
 )
 
 const (
@@ -17,21 +20,21 @@ const (
 	maxNameChars = 200
 )
 
-// book is the content of the ledger file. Changes that are not yet written are a book too, so they stay as bounded.
-type book struct {
+// Contents is the content of the ledger file. Changes that are not yet written are a book too, so they stay as bounded.
+type Contents struct {
 	Version int `json:"version"`
 	// Counts are by kind since the last reset. Observed-only records count under OutcomeObserved instead.
 	Counts map[string]int `json:"counts"`
 	Since  time.Time      `json:"since,omitzero"`
 	// Days counts cuts by local date and then by outcome.
 	Days     map[string]map[hooks.Outcome]int `json:"days"`
-	Sessions map[string]sessionCuts           `json:"sessions"`
+	Sessions map[string]SessionCuts           `json:"sessions"`
 	History  []hooks.Record                   `json:"history"` // oldest first
 
 	settlements []settlement // of records in another book
 }
 
-type sessionCuts struct {
+type SessionCuts struct {
 	Count   int       `json:"count"`
 	Summary string    `json:"summary"`
 	Time    time.Time `json:"time,omitzero"`
@@ -42,17 +45,17 @@ type settlement struct {
 	outcome hooks.Outcome
 }
 
-func newBook() *book {
-	b := &book{Version: formatVersion, Counts: map[string]int{}}
+func newContents() *Contents {
+	b := &Contents{Version: disk.Version, Counts: map[string]int{}}
 	b.clearHistory()
 	return b
 }
 
-func (b *book) clearHistory() {
-	b.Days, b.Sessions, b.History = map[string]map[hooks.Outcome]int{}, map[string]sessionCuts{}, []hooks.Record{}
+func (b *Contents) clearHistory() {
+	b.Days, b.Sessions, b.History = map[string]map[hooks.Outcome]int{}, map[string]SessionCuts{}, []hooks.Record{}
 }
 
-func (b *book) empty() bool { return len(b.Counts) == 0 && len(b.settlements) == 0 }
+func (b *Contents) empty() bool { return len(b.Counts) == 0 && len(b.settlements) == 0 }
 
 func isInterception(r hooks.Record) bool {
 	return r.Kind == rule.Cut && r.Outcome != hooks.OutcomeObserved
@@ -63,16 +66,16 @@ func bounded(r hooks.Record) hooks.Record {
 	if before := []rune(r.Before); len(before) > excerptChars {
 		r.Before = "…" + string(before[len(before)-excerptChars:])
 	}
-	for _, text := range []*string{&r.After, &r.Reason.En, &r.Reason.Zh} {
-		*text = shorten(*text, excerptChars)
+	for _, field := range []*string{&r.After, &r.Reason.En, &r.Reason.Zh} {
+		*field = text.Clip(*field, excerptChars)
 	}
-	for _, text := range []*string{&r.Session, &r.Model, &r.Rule, &r.Phrase, &r.Summary} {
-		*text = shorten(*text, maxNameChars)
+	for _, field := range []*string{&r.Session, &r.Model, &r.Rule, &r.Phrase, &r.Summary} {
+		*field = text.Clip(*field, maxNameChars)
 	}
 	return r
 }
 
-func (b *book) add(r hooks.Record) {
+func (b *Contents) add(r hooks.Record) {
 	if r.Outcome == hooks.OutcomeObserved {
 		b.Counts[string(hooks.OutcomeObserved)]++
 	} else {
@@ -80,13 +83,13 @@ func (b *book) add(r hooks.Record) {
 	}
 	if isInterception(r) {
 		b.countDay(r.Time.Format(time.DateOnly), r.Outcome, 1)
-		b.countSession(r.Session, sessionCuts{1, r.Summary, r.Time})
+		b.countSession(r.Session, SessionCuts{1, r.Summary, r.Time})
 	}
 	b.History = append(b.History, r)
 	b.trim()
 }
 
-func (b *book) settle(s settlement) {
+func (b *Contents) settle(s settlement) {
 	index := slices.IndexFunc(b.History, func(r hooks.Record) bool { return r.ID == s.id })
 	if index < 0 {
 		b.settlements = newest(append(b.settlements, s), keptRecords)
@@ -104,7 +107,7 @@ func (b *book) settle(s settlement) {
 }
 
 // merge adds later changes to b, and shares no memory with them.
-func (b *book) merge(later *book) {
+func (b *Contents) merge(later *Contents) {
 	for _, s := range later.settlements {
 		b.settle(s)
 	}
@@ -124,7 +127,7 @@ func (b *book) merge(later *book) {
 	b.trim()
 }
 
-func (b *book) countDay(day string, outcome hooks.Outcome, count int) {
+func (b *Contents) countDay(day string, outcome hooks.Outcome, count int) {
 	if b.Days[day] == nil {
 		b.Days[day] = map[hooks.Outcome]int{}
 	}
@@ -133,12 +136,12 @@ func (b *book) countDay(day string, outcome hooks.Outcome, count int) {
 	}
 }
 
-func (b *book) countSession(id string, latest sessionCuts) {
+func (b *Contents) countSession(id string, latest SessionCuts) {
 	latest.Count += b.Sessions[id].Count
 	b.Sessions[id] = latest
 }
 
-func (b *book) trim() {
+func (b *Contents) trim() {
 	b.History = newest(b.History, keptRecords)
 	for len(b.Days) > keptDays {
 		delete(b.Days, slices.Min(slices.Collect(maps.Keys(b.Days))))

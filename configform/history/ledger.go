@@ -1,4 +1,4 @@
-package configform
+package history
 
 import (
 	"cmp"
@@ -15,6 +15,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/robustio"
 	"github.com/tidwall/gjson"
+
+	"dsh-repeat-guard/configform/internal/disk"
 )
 
 const (
@@ -35,15 +37,15 @@ type Ledger struct {
 	disk sync.Mutex
 
 	mu        sync.Mutex
-	unwritten *book
+	unwritten *Contents
 	writeErr  error
 	due       bool          // a write was asked for since the writer last began one
 	writer    chan struct{} // closed when the background writer ends; nil while there is none
 }
 
-// OpenLedger touches no file until there is something to record. Each distinct problem goes to warn once.
-func OpenLedger(dshHome string, warn func(string)) *Ledger {
-	return &Ledger{path: filepath.Join(dshHome, folderName, "ledger.json"), warn: onceEach(warn), unwritten: newBook()}
+// Open touches no file until there is something to record. Each distinct problem goes to warn once.
+func Open(dshHome string, warn func(string)) *Ledger {
+	return &Ledger{path: filepath.Join(dshHome, disk.Folder, "ledger.json"), warn: disk.OnceEach(warn), unwritten: newContents()}
 }
 
 // Add counts r and puts it in the history, setting its ID and Time. It never waits for the disk.
@@ -81,7 +83,7 @@ func (l *Ledger) Close() {
 	select {
 	case <-writer:
 	case <-time.After(closePatience):
-		l.warn(l.describe(text.New("Writing it took too long.", "写入超时。")))
+		l.warn(text.Of(l.describe(text.New("Writing it took too long.", "写入超时。"))))
 	}
 }
 
@@ -98,9 +100,9 @@ func (l *Ledger) writeSoon() {
 	go func() {
 		for l.takeTurn() {
 			if err := l.write(nil, false); err != nil {
-				l.warn(l.describe(err))
+				l.warn(text.Of(l.describe(err)))
 			}
-			time.Sleep(2 * lockRetry) // lets a waiting process have the lock
+			time.Sleep(2 * disk.LockRetry) // lets a waiting process have the lock
 		}
 	}()
 }
@@ -119,8 +121,8 @@ func (l *Ledger) takeTurn() bool {
 }
 
 // write moves the unwritten changes into the file, applying edit, if any, after them.
-func (l *Ledger) write(edit func(*book), replaceDamaged bool) error {
-	err := withLock(l.path, func() error {
+func (l *Ledger) write(edit func(*Contents), replaceDamaged bool) error {
+	err := disk.WithLock(l.path, func() error {
 		l.disk.Lock()
 		defer l.disk.Unlock()
 		stored, err := l.read()
@@ -129,14 +131,14 @@ func (l *Ledger) write(edit func(*book), replaceDamaged bool) error {
 		}
 		l.mu.Lock()
 		changes := l.unwritten
-		l.unwritten = newBook()
+		l.unwritten = newContents()
 		l.mu.Unlock()
 
 		stored.merge(changes)
 		if edit != nil {
 			edit(stored)
 		}
-		if err = replaceFile(l.path, encode(stored)); err != nil {
+		if err = disk.Replace(l.path, disk.Encode(stored)); err != nil {
 			l.mu.Lock()
 			changes.merge(l.unwritten)
 			l.unwritten = changes
@@ -154,30 +156,30 @@ func (l *Ledger) write(edit func(*book), replaceDamaged bool) error {
 }
 
 // read returns an empty book along with any error.
-func (l *Ledger) read() (*book, error) {
-	content, err := readFile(l.path, maxLedgerBytes, robustio.ReadFile)
+func (l *Ledger) read() (*Contents, error) {
+	content, err := disk.Read(l.path, maxLedgerBytes, robustio.ReadFile)
 	if err != nil || len(content) == 0 {
-		return newBook(), err
+		return newContents(), err
 	}
-	if content, err = decodeText(content); err != nil {
-		return newBook(), errDamagedLedger
+	if content, err = disk.Decode(content); err != nil {
+		return newContents(), errDamagedLedger
 	}
 	// The version comes first: a newer format may not decode at all.
-	if gjson.GetBytes(content, versionKey).Float() > formatVersion {
-		return newBook(), errNewerFormat
+	if gjson.GetBytes(content, "version").Float() > disk.Version {
+		return newContents(), disk.ErrNewer
 	}
-	var decoded book
-	if json.Unmarshal(content, &decoded) != nil || decoded.Version != formatVersion {
-		return newBook(), errDamagedLedger
+	var decoded Contents
+	if json.Unmarshal(content, &decoded) != nil || decoded.Version != disk.Version {
+		return newContents(), errDamagedLedger
 	}
-	stored := newBook()
+	stored := newContents()
 	stored.Since = decoded.Since
 	stored.merge(&decoded)
 	return stored, nil
 }
 
-// view returns everything recorded, written or not, and any reason that the file falls short of it.
-func (l *Ledger) view() (*book, error) {
+// View returns everything recorded, written or not, and any reason that the file falls short of it.
+func (l *Ledger) View() (*Contents, error) {
 	l.disk.Lock()
 	defer l.disk.Unlock()
 	all, err := l.read()
@@ -187,9 +189,20 @@ func (l *Ledger) view() (*book, error) {
 	if l.writeErr != nil {
 		l.writeSoon()
 	}
-	return all, cmp.Or(err, l.writeErr)
+	return all, l.describe(cmp.Or(err, l.writeErr))
 }
 
-func (l *Ledger) describe(err error) text.Text {
+func (l *Ledger) describe(err error) error {
+	if err == nil {
+		return nil
+	}
 	return text.New("Cannot keep the counters and history in %s. %s", "无法把计数和历史保存到 %s。%s", l.path, err)
 }
+
+// ResetCounts zeroes the counters.
+func (l *Ledger) ResetCounts() error {
+	return l.describe(l.write(func(b *Contents) { b.Counts, b.Since = map[string]int{}, time.Now() }, false))
+}
+
+// Clear forgets all but the counters.
+func (l *Ledger) Clear() error { return l.describe(l.write((*Contents).clearHistory, true)) }

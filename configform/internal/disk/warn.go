@@ -1,4 +1,4 @@
-package configform
+package disk
 
 import (
 	"sync"
@@ -6,8 +6,8 @@ import (
 	"dsh-repeat-guard/hooks/text"
 )
 
-// onceEach wraps warn so that a lasting fault is reported once, not at every model call.
-func onceEach(warn func(string)) func(text.Text) {
+// OnceEach wraps warn so that a lasting fault is reported once, not at every model call.
+func OnceEach(warn func(string)) func(text.Text) {
 	const remembered = 256
 	var mu sync.Mutex
 	seen := map[string]bool{}

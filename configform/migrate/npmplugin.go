@@ -1,4 +1,4 @@
-package configform
+package migrate
 
 import (
 	"bytes"
@@ -15,6 +15,10 @@ import (
 
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
+
+	"dsh-repeat-guard/configform/internal/disk"
+	"dsh-repeat-guard/configform/schema"
+	"dsh-repeat-guard/configform/store"
 )
 
 // npmPlugin is another author's plugin with the same purpose. Its files are only ever read.
@@ -47,7 +51,7 @@ func digest(value any) string {
 
 // findNpmSettings returns the values that the user changed in that plugin, under our keys, and the file they are in.
 // From dsh 0.1.7 they are in a profile, and settings.yaml.imported is only what they were before that.
-func findNpmSettings(dshHome string, warn func(text.Text)) (customised values, path string) {
+func findNpmSettings(dshHome string, warn func(text.Text)) (customised schema.Values, path string) {
 	var paths []string
 	for _, profile := range profiles(dshHome) {
 		paths = append(paths, filepath.Join(dshHome, "profiles", profile, "cordis.patch.yml"))
@@ -70,8 +74,8 @@ func findNpmSettings(dshHome string, warn func(text.Text)) (customised values, p
 	return nil, ""
 }
 
-func customisedValues(section map[string]yaml.Node) values {
-	customised := values{}
+func customisedValues(section map[string]yaml.Node) schema.Values {
+	customised := schema.Values{}
 	for _, key := range npmKeys {
 		node, present := section[key.theirs]
 		var value any
@@ -95,9 +99,9 @@ type patchRow struct {
 }
 
 func readNpmSection(path string) (section map[string]yaml.Node, err error) {
-	content, err := readFile(path, maxSettingsBytes, os.ReadFile)
+	content, err := disk.Read(path, store.MaxBytes, os.ReadFile)
 	if err == nil {
-		content, err = decodeText(content)
+		content, err = disk.Decode(content)
 	}
 	if err != nil || !bytes.Contains(content, []byte("repeat-guard")) {
 		return nil, err
@@ -137,12 +141,12 @@ func profiles(dshHome string) (names []string) {
 	return names
 }
 
-func npmPluginWarnings(dshHome, profile string) (warnings []text.Text) {
+func Warnings(dshHome, profile string) (warnings []text.Text) {
 	for _, name := range profiles(dshHome) {
 		if profile != "" && name != profile {
 			continue
 		}
-		manifest, _ := readFile(filepath.Join(dshHome, "profiles", name, "package.json"), maxSettingsBytes, os.ReadFile)
+		manifest, _ := disk.Read(filepath.Join(dshHome, "profiles", name, "package.json"), store.MaxBytes, os.ReadFile)
 		if gjson.GetBytes(manifest, "dependencies."+npmPlugin).Exists() {
 			warnings = append(warnings, text.New(
 				"The npm plugin %[1]s is still installed in the %[2]s profile, so both may cut the same thought. "+

@@ -1,4 +1,4 @@
-package configform
+package store
 
 import (
 	"bytes"
@@ -7,45 +7,35 @@ import (
 	"maps"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"dsh-repeat-guard/hooks/text"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"dsh-repeat-guard/configform/internal/disk"
+	"dsh-repeat-guard/configform/schema"
 )
 
 const (
-	maxSettingsBytes = 1 << 20
-	versionKey       = "version"
+	MaxBytes   = 1 << 20
+	versionKey = "version"
 )
 
-func settingsPath(dshHome string) string { return filepath.Join(dshHome, folderName, "settings.json") }
-
-// decodeText honours a byte-order mark, and refuses other encodings: GBK read as UTF-8 gives phrases that never hit.
-func decodeText(content []byte) ([]byte, error) {
-	plain, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), content)
-	if err != nil || bytes.IndexByte(plain, 0) >= 0 {
-		return nil, text.New("Its encoding is not UTF-8; save it as UTF-8.", "它的编码不是 UTF-8，请另存为 UTF-8。")
-	}
-	return plain, nil
-}
+func Path(dshHome string) string { return filepath.Join(dshHome, disk.Folder, "settings.json") }
 
 // parseSettings returns the valid, tidied content of a settings file. Unknown keys are kept, so that a save loses nothing.
-func parseSettings(content []byte) (values, error) {
-	plain, err := decodeText(content)
+func parseSettings(content []byte) (schema.Values, error) {
+	plain, err := disk.Decode(content)
 	if err != nil {
 		return nil, err
 	}
-	stored := values{}
+	stored := schema.Values{}
 	if len(bytes.TrimSpace(plain)) == 0 {
 		return stored, nil
 	}
-	var decoded values
+	var decoded schema.Values
 	var syntax *json.SyntaxError
 	if err := json.Unmarshal(plain, &decoded); errors.As(err, &syntax) {
 		return nil, syntaxProblem(plain, syntax)
@@ -58,12 +48,12 @@ func parseSettings(content []byte) (values, error) {
 	// encoding/json would let the last of two equal keys win without a word.
 	var repeated error
 	for name := range gjson.ParseBytes(plain).Keys() {
-		key, _ := findSetting(name.Str)
+		key, _ := schema.Find(name.Str)
 		if strings.EqualFold(key, versionKey) {
 			key = versionKey
 		}
 		if earlier, twice := stored[key]; twice && (key == name.Str || !reflect.DeepEqual(earlier, decoded[name.Str])) {
-			repeated = text.New("The key %q appears twice; keep one.", "键 %q 出现了两次，请只保留一个。", shorten(key, 40))
+			repeated = text.New("The key %q appears twice; keep one.", "键 %q 出现了两次，请只保留一个。", text.Clip(key, 40))
 		}
 		stored[key] = decoded[name.Str]
 	}
@@ -74,7 +64,7 @@ func parseSettings(content []byte) (values, error) {
 		return nil, repeated
 	}
 	delete(stored, versionKey)
-	if err := stored.validate().asError(); err != nil {
+	if err := stored.Validate().AsError(); err != nil {
 		return nil, err
 	}
 	return stored, nil
@@ -85,11 +75,11 @@ func checkVersion(version any) error {
 	if version == nil {
 		return nil
 	}
-	switch number := gjson.ParseBytes(encode(version)).Float(); {
-	case number > formatVersion:
-		return errNewerFormat
+	switch number := gjson.ParseBytes(disk.Encode(version)).Float(); {
+	case number > disk.Version:
+		return disk.ErrNewer
 	case number < 1:
-		return text.New(`version: Use %d, or leave it out.`, `version：请填 %d，或删去这个键。`, formatVersion)
+		return text.New(`version: Use %d, or leave it out.`, `version：请填 %d，或删去这个键。`, disk.Version)
 	}
 	return nil
 }
@@ -119,28 +109,12 @@ func syntaxProblem(plain []byte, err *json.SyntaxError) error {
 	return text.New("It is not valid JSON at line %d, column %d: %s.", "第 %d 行第 %d 列不是有效的 JSON：%s。", line, column, cause)
 }
 
-// unknownKeys names the keys that no setting has, most often typing mistakes.
-func (v values) unknownKeys() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(v)), func(key string) bool {
-		return key == "$schema" || defaultValues()[key] != nil
-	})
-}
-
-// set stores a value only if it differs from the default, so that a better default reaches this user too.
-func (v values) set(key string, value any) {
-	if reflect.DeepEqual(value, defaultValues()[key]) {
-		delete(v, key)
-	} else {
-		v[key] = value
-	}
-}
-
-func writeSettings(path string, stored values) error {
+func Write(path string, stored schema.Values) error {
 	file := maps.Clone(stored)
-	file[versionKey] = formatVersion
-	content := encode(file)
-	if len(content) > maxSettingsBytes {
-		return text.New("It would be larger than the limit of %d MiB.", "它将超过 %d MiB 的大小上限。", maxSettingsBytes>>20)
+	file[versionKey] = disk.Version
+	content := disk.Encode(file)
+	if len(content) > MaxBytes {
+		return text.New("It would be larger than the limit of %d MiB.", "它将超过 %d MiB 的大小上限。", MaxBytes>>20)
 	}
-	return replaceFile(path, content)
+	return disk.Replace(path, content)
 }

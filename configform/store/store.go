@@ -1,10 +1,11 @@
-package configform
+package store
 
 import (
 	"bytes"
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"sync"
@@ -14,6 +15,9 @@ import (
 	"dsh-repeat-guard/hooks/text"
 
 	"github.com/rogpeppe/go-internal/robustio"
+
+	"dsh-repeat-guard/configform/internal/disk"
+	"dsh-repeat-guard/configform/schema"
 )
 
 const (
@@ -24,7 +28,7 @@ const (
 
 // Store serves the settings file and follows edits to it. It is safe for concurrent use.
 type Store struct {
-	home, path  string
+	path        string
 	warn        func(text.Text)
 	forcedMode  string
 	modeWarning []text.Text
@@ -34,31 +38,29 @@ type Store struct {
 	content  []byte
 	parseErr error // of content
 	broken   error // why the file cannot be used now
-	lastGood values
+	lastGood schema.Values
 	current  *hooks.Settings
 }
 
-// OpenStore never fails: each distinct problem goes to warn once, and the last good or the default values serve.
-// On a first start it imports the settings of the npm plugin dsh-repeat-guard.
-func OpenStore(dshHome string, warn func(string)) *Store {
+// Open never fails: each distinct problem goes to warn once, and the last good or the default values serve.
+func Open(dshHome string, warn func(string)) *Store {
 	s := readOnlyStore(dshHome, warn)
 	s.forceMode(os.Getenv(modeVariable))
-	s.importOnce()
-	s.Current()
+	s.For("")
 	return s
 }
 
 func readOnlyStore(dshHome string, warn func(string)) *Store {
-	return &Store{home: dshHome, path: settingsPath(dshHome), warn: onceEach(warn), lastGood: values{}}
+	return &Store{path: Path(dshHome), warn: disk.OnceEach(warn), lastGood: schema.Values{}}
 }
 
 func (s *Store) forceMode(mode string) {
 	if strings.TrimSpace(mode) == "" {
 		return
 	}
-	forced := values{"mode": mode}
-	if fault, bad := forced.validate()["mode"]; bad {
-		s.modeWarning = []text.Text{text.New("%s=%q is ignored. %s", "已忽略 %s=%q。%s", modeVariable, shorten(mode, 40), fault)}
+	forced := schema.Values{"mode": mode}
+	if fault, bad := forced.Validate()["mode"]; bad {
+		s.modeWarning = []text.Text{text.New("%s=%q is ignored. %s", "已忽略 %s=%q。%s", modeVariable, text.Clip(mode, 40), fault)}
 		s.warn(s.modeWarning[0])
 		return
 	}
@@ -67,30 +69,29 @@ func (s *Store) forceMode(mode string) {
 		"本次运行中，环境变量 %s=%s 优先于“模式”设置。", modeVariable, s.forcedMode)}
 }
 
-// Current returns the settings in force, as the same pointer until they change. Callers must not modify them.
-func (s *Store) Current() *hooks.Settings {
+// For returns the settings in force for a model ("" for none), as the same pointer until they change. Callers must not modify them.
+func (s *Store) For(string) *hooks.Settings {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.refresh()
 	return s.current
 }
 
-// Warnings returns what a user should know about the settings and about the given dsh profile, or every profile for "".
-func (s *Store) Warnings(profile string) []text.Text {
+// Warnings returns what a user should know about the settings.
+func (s *Store) Warnings() []text.Text {
 	s.mu.Lock()
 	s.refresh()
 	warnings := s.fileWarnings()
 	s.mu.Unlock()
-	warnings = append(warnings, s.modeWarning...)
-	return append(warnings, npmPluginWarnings(s.home, profile)...)
+	return append(warnings, s.modeWarning...)
 }
 
-// saved returns the file's last good values with the defaults filled in, and why the file is unusable, if it is.
-func (s *Store) saved() (values, error) {
+// Saved returns the file's last good values with the defaults filled in, and why the file is unusable, if it is.
+func (s *Store) Saved() (schema.Values, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.refresh()
-	return s.lastGood.withDefaults(), s.broken
+	return s.lastGood.WithDefaults(), s.broken
 }
 
 func (s *Store) refresh() {
@@ -102,7 +103,7 @@ func (s *Store) refresh() {
 	var content []byte
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
-	} else if content, err = readFile(s.path, maxSettingsBytes, os.ReadFile); err == nil &&
+	} else if content, err = disk.Read(s.path, MaxBytes, os.ReadFile); err == nil &&
 		info != nil && time.Since(info.ModTime()) > coarsestClock {
 		s.settled = info
 	}
@@ -132,7 +133,7 @@ func (s *Store) adopt(content []byte) error {
 }
 
 func (s *Store) publish() {
-	next := s.lastGood.settings()
+	next := s.lastGood.Settings()
 	if s.forcedMode != "" {
 		next.Mode = s.forcedMode
 	}
@@ -149,44 +150,58 @@ func (s *Store) fileWarnings() []text.Text {
 		}
 		return []text.Text{text.New("Cannot use %s. %s The %s settings apply meanwhile.", "无法使用 %s。%s目前使用%s设置。", s.path, s.broken, serving)}
 	}
-	if unknown := s.lastGood.unknownKeys(); len(unknown) > 0 {
+	if unknown := s.lastGood.UnknownKeys(); len(unknown) > 0 {
 		return []text.Text{text.New("%s has keys that are not settings and are ignored: %q.", "%s 中有无法识别的键，已忽略：%q。",
-			s.path, shorten(strings.Join(unknown, ", "), 200))}
+			s.path, text.Clip(strings.Join(unknown, ", "), 200))}
 	}
 	return []text.Text{}
 }
 
-// update lets change edit what the file holds at this moment, and writes the result if change returns true.
+// Update lets change edit what the file holds at this moment, and writes the result if change returns true.
 // A broken file is replaced only when asked, by the last good values, and a copy of it is kept.
-func (s *Store) update(replaceBroken bool, change func(stored values) bool) error {
-	err := withLock(s.path, func() error {
-		content, err := readFile(s.path, maxSettingsBytes, robustio.ReadFile)
+func (s *Store) Update(replaceBroken bool, change func(stored schema.Values) bool) error {
+	err := disk.WithLock(s.path, func() error {
+		content, err := disk.Read(s.path, MaxBytes, robustio.ReadFile)
 		if err != nil {
 			return err
 		}
 		stored, broken := parseSettings(content)
 		if broken != nil {
-			if !replaceBroken || errors.Is(broken, errNewerFormat) {
+			if !replaceBroken || errors.Is(broken, disk.ErrNewer) {
 				return broken
 			}
-			stored = values{}
-			lastGood, _ := s.saved()
+			stored = schema.Values{}
+			lastGood, _ := s.Saved()
 			for key, value := range lastGood {
-				stored.set(key, value)
+				stored.Set(key, value)
 			}
 		}
 		if !change(stored) {
 			return nil
 		}
 		if broken != nil {
-			if err := replaceFile(s.path+".broken", content); err != nil {
+			if err := disk.Replace(s.path+".broken", content); err != nil {
 				return err
 			}
 		}
-		return writeSettings(s.path, stored)
+		return Write(s.path, stored)
 	})
 	if err != nil {
 		return text.New("Cannot save %s. %s", "无法保存 %s。%s", s.path, err)
 	}
 	return nil
+}
+
+// Home returns dsh's home folder as dsh itself finds it: $DSH_HOME, else ~/.dsh.
+func Home() string {
+	home := os.Getenv("DSH_HOME")
+	if strings.TrimSpace(home) == "" {
+		home = "~/.dsh"
+	}
+	if home == "~" || strings.HasPrefix(home, "~/") || strings.HasPrefix(home, `~\`) {
+		if user, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(user, home[min(2, len(home)):])
+		}
+	}
+	return home
 }
