@@ -41,6 +41,12 @@ need_dsh_02() {
   python3 -m pip install --quiet --target "$tools/dsh-0.2" deepseek-harness-runtime-bin==0.2.1rc2 >&2
 }
 
+# DeepSeek's own request converter, which judges the tests' requests. It has no build for Windows.
+need_recipe() {
+  [ -d "$tools/recipe/deepseek_recipe" ] || [ "${OS:-}" = Windows_NT ] ||
+    python3 -m pip install --quiet --target "$tools/recipe" deepseek-recipe==0.2.0 >&2
+}
+
 need_golangci_lint() {
   [ -e "$tools/bin/golangci-lint" ] || [ -e "$tools/bin/golangci-lint.exe" ] ||
     GOBIN="$tools/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0

@@ -10,7 +10,11 @@ const show = (title: string, text = ''): void => console.log(`\n== ${title}\n${t
 console.log(`Installing the packed plugin into a scratch dsh ${host}`);
 const dsh = await startDsh(
   { after: (cleanUp) => cleanUps.push(cleanUp) },
-  { host, script: [{ ...sing(), pace: 30 }, bash('echo the marker is 42'), answer('The marker is 42.')] },
+  {
+    host,
+    useRecipe: false,
+    script: [{ ...sing(), pace: 30 }, bash('echo the marker is 42'), answer('The marker is 42.')],
+  },
 );
 const run = await dsh.ask('What does the marker say?');
 const [sung, resumed, last] = dsh.model.requests;

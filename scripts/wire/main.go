@@ -22,6 +22,8 @@ import (
 
 const module = "dsh-repeat-guard/"
 
+var askedByBoth = []string{"status", "session/switch"}
+
 // wire collects the types that the messages use.
 type wire struct {
 	definitions jsonschema.Definitions
@@ -48,7 +50,7 @@ func main() {
 	answered, announced := plugin.Signatures()
 	for _, s := range answered {
 		switch {
-		case strings.HasPrefix(s.Name, plugin.PagePrefix) != forPage && s.Name != "status": // both ask for it
+		case strings.HasPrefix(s.Name, plugin.PagePrefix) != forPage && !slices.Contains(askedByBoth, s.Name):
 		case s.Result == nil:
 			add("Notifications", s)
 		default:

@@ -13,7 +13,10 @@ const probe = { id: 'probe', name: new URL('cpu-probe.mjs', import.meta.url).hre
 async function microsecondsPerChunk(disabled) {
   const cleanUps = [];
   const patch = () => [{ insert: [probe] }, { id: 'dsh-repeat-guard-go', disabled }];
-  const dsh = await startDsh({ after: (cleanUp) => cleanUps.push(cleanUp) }, { script: [answer('Done.')], patch });
+  const dsh = await startDsh(
+    { after: (cleanUp) => cleanUps.push(cleanUp) },
+    { useRecipe: false, script: [answer('Done.')], patch },
+  );
   const run = await dsh.ask();
   await Promise.all(cleanUps.map((cleanUp) => cleanUp()));
   const figures = /^probe (\S+) (\S+)$/m.exec(run.stderr);

@@ -1,14 +1,16 @@
 // A real dsh in a scratch home, with the packed plugin installed and a scripted model behind it.
 
+import assert from 'node:assert/strict';
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { readLogs, type SessionLog } from './log.ts';
 import { type Model, startModel } from './model.ts';
+import { type Route, routePatch } from './routes.ts';
 import type { Script } from './script.ts';
 
 export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
@@ -21,7 +23,10 @@ export type Host = (typeof HOSTS)[number];
 export interface Options {
   host?: Host;
   profile?: 'headless' | 'web';
+  route?: Route;
   script: Script;
+  /** False spares a demonstration or a benchmark the need for Python. */
+  useRecipe?: boolean;
   settings?: object;
   env?: Record<string, string>;
   /** What to give `dsh plugin add`; false installs nothing. The default is the packed tarball. */
@@ -98,13 +103,13 @@ export async function until<T>(what: string, probe: () => T | Promise<T>): Promi
 
 /** `t` is the test, which cleans up. */
 export async function startDsh(t: { after(cleanUp: () => unknown): void }, options: Options): Promise<Dsh> {
-  const { host = MAIN_HOST, profile = 'headless', install = tarball() } = options;
+  const { host = MAIN_HOST, profile = 'headless', route = 'deepseek', install } = options;
   const scratch = scratchFolder();
   // Every test proves that spaces and Chinese characters in paths do no harm.
   const home = join(scratch, 'dsh 主目录');
   const workspace = join(scratch, 'project');
   mkdirSync(workspace);
-  const model = await startModel(options.script);
+  const model = await startModel(options.script, options.useRecipe);
   const env: NodeJS.ProcessEnv = {
     ...process.env,
     DSH_HOME: home,
@@ -123,6 +128,8 @@ export async function startDsh(t: { after(cleanUp: () => unknown): void }, optio
     for (const { child } of started) child.kill('SIGKILL');
     await Promise.all(started.map(({ exited }) => exited));
     model.close();
+    rmSync(join(home, 'profiles'), { recursive: true, force: true, maxRetries: 5 });
+    assert.deepEqual(model.refusals, [], 'the provider refused a request');
   });
 
   const dsh: Dsh = {
@@ -166,14 +173,30 @@ export async function startDsh(t: { after(cleanUp: () => unknown): void }, optio
     logs: () => readLogs(home),
   };
 
-  if (install) {
-    const added = await dsh.run('plugin', '--profile', profile, 'add', install);
-    if (added.code !== 0) throw new Error(`dsh plugin add failed: ${added.stdout}${added.stderr}`);
-  }
+  if (install) await addPlugin(dsh, profile, install);
+  else if (install === undefined) await addTarball(dsh, host, profile);
   if (options.settings) dsh.writeSettings(options.settings);
-  if (options.patch)
-    writeFileSync(join(home, 'profiles', profile, 'cordis.patch.yml'), JSON.stringify(options.patch(model)));
+  const patch = [...routePatch(route, model.url), ...(options.patch?.(model) ?? [])];
+  if (patch.length > 0) writeFileSync(join(home, 'profiles', profile, 'cordis.patch.yml'), JSON.stringify(patch));
   return dsh;
+}
+
+async function addPlugin(dsh: Dsh, profile: string, source: string): Promise<void> {
+  const added = await dsh.run('plugin', '--profile', profile, 'add', source);
+  if (added.code !== 0) throw new Error(`dsh plugin add failed: ${added.stdout}${added.stderr}`);
+}
+
+const freshHomes = new Map<string, string>();
+
+/** Installing takes as long as a turn, so a file's later tests get a copy of its first one's fresh home. */
+async function addTarball(dsh: Dsh, host: Host, profile: string): Promise<void> {
+  const whole = { recursive: true, verbatimSymlinks: true };
+  const fresh = freshHomes.get(host + profile);
+  if (fresh) return cpSync(fresh, dsh.home, whole);
+  await addPlugin(dsh, profile, tarball());
+  const copy = scratchFolder();
+  cpSync(dsh.home, copy, whole);
+  freshHomes.set(host + profile, copy);
 }
 
 /** The lines that Repeat Guard wrote to stderr. */

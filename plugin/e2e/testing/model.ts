@@ -1,13 +1,14 @@
-// A scripted model on loopback.
+// A scripted model on loopback, as strict about requests as the strictest provider.
 
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ModelRequest, Reply, Script } from './script.ts';
-import { completionsWire, messagesWire, readMessages, type Wire } from './wire.ts';
+import { deepSeekFault } from './recipe.ts';
+import { faultsOf, readMessages, routeOf, thinks } from './request.ts';
+import type { ModelRequest, Part, Reply, Script, Words } from './script.ts';
+import { completionsWire, messagesWire, newId, responsesWire, type Wire } from './wire.ts';
 
 export const SUMMARY = 'Earlier the agent was asked to do a task.';
 
@@ -16,14 +17,17 @@ export interface Model {
   /** The agents' requests. Title and compaction requests are answered apart. */
   requests: ModelRequest[];
   compactions: ModelRequest[];
+  /** Why each refused request was refused. Any of these fails the test. */
+  refusals: string[];
   /** Replaces the script, and starts it from its first reply. */
   play(script: Script): void;
   close(): void;
 }
 
-export async function startModel(initial: Script): Promise<Model> {
+export async function startModel(initial: Script, useRecipe = true): Promise<Model> {
   const requests: ModelRequest[] = [];
   const compactions: ModelRequest[] = [];
+  const refusals: string[] = [];
   let script = initial;
   let played = 0;
 
@@ -42,23 +46,31 @@ export async function startModel(initial: Script): Promise<Model> {
 
   const server = createServer(async (incoming, response) => {
     const body: ModelRequest['body'] = await json(incoming).catch(() => undefined);
-    if (!body?.messages) return void response.writeHead(404).end();
-    const messages = readMessages(body.messages);
+    if (!body?.messages && !body?.input) return void response.writeHead(404).end();
+    const path = incoming.url ?? '';
+    const route = routeOf(path, body);
+    const messages = readMessages(body);
     const aborted = once(response, 'close').then(() => !response.writableEnded);
     const transcript = messages.map(({ text, reasoning }) => `${reasoning ?? ''}${text}`).join('\n');
-    const request = { body, messages, transcript, aborted, sentCharacters: 0 };
-    const reply = replyTo(request);
-    const speaksMessages = incoming.url?.includes('/messages');
-    // As strict providers do.
-    if (body.messages.some(isEmptyAssistant)) {
-      return void response.writeHead(400).end('{"error":{"message":"an assistant message is empty"}}');
+    const request = { body, route, thinks: thinks(route, body), messages, transcript, aborted, sentCharacters: 0 };
+
+    const [shapeFault] = faultsOf(path, request);
+    const message = shapeFault ?? (useRecipe && route === 'deepseek' ? await deepSeekFault(path, body) : null);
+    if (message && !process.env.LENIENT_MODEL) {
+      refusals.push(`${route}: ${message}, in ${messages.map(({ role }) => role).join(' ')}`);
+      const error = JSON.stringify({ error: { type: 'invalid_request_error', message } });
+      return void response.writeHead(400, { 'content-type': 'application/json' }).end(error);
     }
+
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     const send = (data: object | string, event?: string) =>
       response.write(
         `${event ? `event: ${event}\n` : ''}data: ${typeof data === 'string' ? data : JSON.stringify(data)}\n\n`,
       );
-    await stream(reply, (speaksMessages ? messagesWire : completionsWire)(send), request, response);
+    const wire = path.includes('/messages')
+      ? messagesWire(send, route !== 'deepseek')
+      : (body.input ? responsesWire : completionsWire)(send);
+    await stream(replyTo(request), wire, request, response);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
@@ -66,6 +78,7 @@ export async function startModel(initial: Script): Promise<Model> {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     requests,
     compactions,
+    refusals,
     play(next) {
       script = next;
       played = 0;
@@ -77,34 +90,45 @@ export async function startModel(initial: Script): Promise<Model> {
   };
 }
 
-function isEmptyAssistant(message: Record<string, string | unknown[] | undefined>): boolean {
-  return message.role === 'assistant' && !message.content?.length && !message.tool_calls && !message.reasoning_content;
+/** With thinking on, a model thinks before it calls, and providers want that thought back. */
+function withThought({ parts }: Reply, { thinks }: ModelRequest): Part[] {
+  const isOwed = thinks && parts.some((part) => 'call' in part) && !parts.some((part) => 'think' in part);
+  return isOwed ? [{ think: 'This takes a tool.' }, ...parts] : parts;
 }
 
 async function stream(reply: Reply, wire: Wire, request: ModelRequest, response: ServerResponse): Promise<void> {
-  let open: string | undefined;
+  const { pace = 2, deltaLength = 4 } = reply;
   let deltas = 0;
-  for (const part of reply.parts) {
+  async function send(words: Words, length: number) {
+    for (const piece of typeof words === 'string' ? [words] : words) {
+      // By UTF-16 units, so that an emoji is sometimes split across deltas.
+      for (let at = 0; at < piece.length; at += length) {
+        if (response.destroyed) return;
+        wire.delta(piece.slice(at, at + length));
+        request.sentCharacters += Math.min(length, piece.length - at);
+        if (++deltas % 10 === 0) await sleep(pace);
+      }
+    }
+  }
+
+  let open: string | undefined;
+  for (const part of withThought(reply, request)) {
+    if (response.destroyed || 'silent' in part) return;
     if ('wait' in part) await part.wait();
     else if ('drop' in part) return void response.destroy();
     else if ('call' in part) {
       open = undefined;
-      wire.call(`call_${randomUUID().slice(0, 8)}`, part.call, part.args);
+      wire.begin({ kind: 'call', id: newId('call'), name: part.call });
+      await ('raw' in part ? send(part.raw, deltaLength) : send(JSON.stringify(part.args), 1 << 30));
     } else {
       const [kind, words] = 'think' in part ? (['think', part.think] as const) : (['say', part.say] as const);
-      if (open !== kind) wire.begin(kind);
+      if (open !== kind) wire.begin({ kind });
       open = kind;
-      for (const piece of typeof words === 'string' ? [words] : words) {
-        // By UTF-16 units, so that an emoji is sometimes split across deltas.
-        for (let at = 0; at < piece.length; at += 4) {
-          if (response.destroyed) return;
-          wire.delta(kind, piece.slice(at, at + 4));
-          request.sentCharacters += Math.min(4, piece.length - at);
-          if (++deltas % 10 === 0) await sleep(reply.pace ?? 2);
-        }
-      }
+      await send(words, deltaLength);
     }
   }
-  wire.finish(reply.atOutputLimit ? 'limit' : reply.parts.some((part) => 'call' in part) ? 'tool' : 'stop');
+  if (response.destroyed) return;
+  const natural = reply.parts.some((part) => 'call' in part) ? 'tool' : 'stop';
+  wire.finish(reply.finish ?? (reply.atOutputLimit ? 'limit' : natural));
   response.end();
 }

@@ -1,20 +1,30 @@
 // What a scripted model says.
 
-type Words = string | Iterable<string>;
+import type { Route } from './routes.ts';
+
+export type Words = string | Iterable<string>;
 
 export type Part =
   | { think: Words }
   | { say: Words }
   | { call: string; args: object }
+  /** Arguments as raw JSON text, streamed like any other words. */
+  | { call: string; raw: Words }
   /** Runs before the next part is sent. */
   | { wait: () => Promise<unknown> }
+  /** Sends nothing more, and keeps the connection open. */
+  | { silent: true }
   /** Breaks the connection. */
   | { drop: true };
 
 export interface Reply {
   parts: Part[];
-  /** Milliseconds between bursts of ten 4-character deltas. */
+  /** Milliseconds between bursts of ten deltas. */
   pace?: number;
+  /** The length of a delta. The default is 4. */
+  deltaLength?: number;
+  /** The provider's own finish reason, such as `repetition`. */
+  finish?: string;
   atOutputLimit?: boolean;
 }
 
@@ -22,11 +32,17 @@ export interface SeenMessage {
   role: string;
   text: string;
   reasoning?: string;
+  /** The ids of an assistant's calls, and of the call that a tool's message answers. */
+  calls?: string[];
+  resultOf?: string;
 }
 
 export interface ModelRequest {
   // biome-ignore lint/suspicious/noExplicitAny: the provider's wire format, read freely by tests
   body: any;
+  route: Route;
+  /** Whether thinking is on. */
+  thinks: boolean;
   /** One entry per message; on the Messages protocol, one per block of a user message. */
   messages: SeenMessage[];
   /** The whole conversation as one string. */
