@@ -17,6 +17,7 @@ export interface Requests {
   resetCounter: [Empty, Result];
   save: [SaveParams, SaveResult];
   session: [SessionParams, SessionCuts];
+  'session/switch': [Switch, Empty];
   status: [StatusQuery, Status];
   try: [TryParams, TryResult];
   validate: [Draft, ValidateResult];
@@ -70,9 +71,9 @@ export interface Result {
 }
 export interface FormResult {
   schema: unknown;
-  imported?: ImportNote;
+  imported?: Note;
 }
-export interface ImportNote {
+export interface Note {
   version: number;
   from: string;
   keys: string[];
@@ -108,6 +109,10 @@ export interface SessionCuts {
   count: number;
   summary: string;
   time?: string;
+}
+export interface Switch {
+  session: string;
+  off: boolean;
 }
 export interface StatusQuery {
   session?: string;
