@@ -1,17 +1,12 @@
 package cli
 
 import (
-	"bytes"
 	"encoding/json"
 	"flag"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"dsh-repeat-guard/hooks/replay/check"
-	"dsh-repeat-guard/hooks/replay/scan"
 
 	"github.com/rogpeppe/go-internal/diff"
 )
@@ -21,7 +16,7 @@ var update = flag.Bool("update", false, "rewrite the golden files")
 // TestGolden holds the output that scripts read. Real dsh wrote testdata/logs, under release 0.1.0;
 // its prompts and tool schemas were then taken out, and its paths replaced.
 func TestGolden(t *testing.T) {
-	t.Setenv("DSH_HOME", t.TempDir())
+	freshHome(t)
 	logs, _ := filepath.Abs("testdata/logs")
 	quoted, _ := json.Marshal(logs)
 	folder := strings.Trim(string(quoted), `"`)
@@ -34,13 +29,11 @@ func TestGolden(t *testing.T) {
 		"scan.json":          "scan --json testdata/logs",
 	} {
 		t.Run(golden, func(t *testing.T) {
-			var stdout, stderr bytes.Buffer
-			words := strings.Fields(args)
-			run := map[string]func([]string, io.Reader, io.Writer, io.Writer) int{"check": check.Run, "scan": scan.Run}[words[0]]
-			if code := run(words[1:], nil, &stdout, &stderr); code != 0 || stderr.Len() > 0 {
-				t.Fatalf("exit %d: %s", code, &stderr)
+			ran := run(strings.Fields(args)...)
+			if ran.code != 0 || ran.stderr != "" {
+				t.Fatalf("exit %d: %s", ran.code, ran.stderr)
 			}
-			path, got := filepath.Join("testdata", "golden", golden), []byte(portable.Replace(stdout.String()))
+			path, got := filepath.Join("testdata", "golden", golden), []byte(portable.Replace(ran.stdout))
 			if *update {
 				if err := os.WriteFile(path, got, 0o600); err != nil {
 					t.Fatal(err)

@@ -1,0 +1,146 @@
+package replay
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+const (
+	benchSessions = 500
+	// A turn is 1 message from the user, 20 from the model and 19 from tools.
+	benchTurns, benchStepsPerTurn = 4, 20
+)
+
+// BenchmarkScan times the built command on 80,000 generated messages, and on ten times as many, against
+// `zstd -dc | jq .type`. Run it with scripts/bench scan.
+func BenchmarkScan(b *testing.B) {
+	binary := filepath.Join(b.TempDir(), "dsh-repeat-guard.exe")
+	if output, err := exec.Command("go", "build", "-o", binary, "dsh-repeat-guard").CombinedOutput(); err != nil {
+		b.Fatalf("%v\n%s", err, output)
+	}
+	folder := save(b)
+	b.Setenv("DSH_HOME", b.TempDir())
+	files, expanded := generateLogs(b, folder)
+	b.Logf("1x is %d sessions and %d MB of JSON", len(files), expanded>>20)
+
+	var baseline, once time.Duration
+	b.Run("zstd+jq", func(b *testing.B) {
+		for _, program := range []string{"sh", "zstd", "jq"} {
+			if _, err := exec.LookPath(program); err != nil {
+				b.Skip(err)
+			}
+		}
+		baseline, _ = measure(b, "sh", append([]string{"-c", `zstd -dc "$@" | jq .type >/dev/null`, "sh"}, files...)...)
+	})
+	scanAll := func(b *testing.B, path string, copies int) time.Duration {
+		took, output := measure(b, binary, "scan", "--json", path)
+		var totals struct{ Sessions, Messages, LoopChars int }
+		if err := json.Unmarshal(output, &totals); err != nil || totals.Messages != copies*80_000 || totals.LoopChars == 0 {
+			b.Fatalf("%+v, %v", totals, err)
+		}
+		return took
+	}
+	b.Run("1x", func(b *testing.B) {
+		once = scanAll(b, filepath.Join(folder, "0"), 1)
+		b.ReportMetric(baseline.Seconds()/once.Seconds(), "times-as-fast")
+	})
+	b.Run("10x", func(b *testing.B) {
+		b.ReportMetric(scanAll(b, folder, 10).Seconds()/once.Seconds(), "times-as-long")
+	})
+}
+
+// measure reports a program's CPU time and, on Linux, its peak memory.
+func measure(b *testing.B, program string, args ...string) (each time.Duration, output []byte) {
+	var cpu time.Duration
+	peakKB := 0
+	for b.Loop() {
+		var stdout bytes.Buffer
+		command := exec.Command(program, args...)
+		command.Stdout, command.Stderr = &stdout, os.Stderr
+		if err := command.Start(); err != nil {
+			b.Fatal(err)
+		}
+		exited := make(chan error)
+		go func() { exited <- command.Wait() }()
+		// The figure in rusage would include this process's own memory, inherited at the fork.
+		for running := true; running; {
+			select {
+			case err := <-exited:
+				if running = false; err != nil {
+					b.Fatal(err)
+				}
+			case <-time.After(2 * time.Millisecond):
+				status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", command.Process.Pid))
+				_, peak, _ := strings.Cut(string(status), "VmHWM:")
+				_, _ = fmt.Sscan(peak, &peakKB)
+			}
+		}
+		cpu += command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+		output = stdout.Bytes()
+	}
+	b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s")
+	if program != "sh" && peakKB > 0 {
+		b.ReportMetric(float64(peakKB)/1024, "peak-MB")
+	}
+	return b.Elapsed() / time.Duration(b.N), output
+}
+
+// generateLogs writes ten copies of the sessions, under different ids, and describes the first.
+func generateLogs(b *testing.B, folder string) (files []string, expanded int) {
+	for i := range benchSessions {
+		w := generateSession(i)
+		expanded += len(w.plain())
+		events := w.eventFrames()
+		for n := range 10 {
+			w.header["id"] = fmt.Sprintf("session-%d-%d", n, i)
+			path := filepath.Join(folder, fmt.Sprint(n), w.header["id"].(string), "session.jsonl.zstd")
+			if writeFile(b, path, append(frame(w.headerLine()), events...)); n == 0 {
+				files = append(files, path)
+			}
+		}
+	}
+	return files, expanded
+}
+
+// generateSession makes a coding session. A fifth are in format 0, and one step in 200 loops.
+func generateSession(seed int) *logWriter {
+	random := rand.New(rand.NewPCG(uint64(seed), 0))
+	words := strings.Fields(thought + passage + "测试 函数 返回 错误 需要 检查 配置 文件 handler.go parse(input) err != nil 404 v2.1 `make`")
+	prose := func(meanLength float64) string {
+		var text strings.Builder
+		for length := int(meanLength*random.ExpFloat64()) + 20; text.Len() < length; {
+			text.WriteString(words[random.IntN(len(words))])
+			text.WriteString([]string{".\n\n", ". ", ", ", " "}[min(3, random.IntN(25))])
+		}
+		return text.String()
+	}
+	w := newLog([]int{0, 4, 4, 4, 4}[seed%5], "").titled(prose(10))
+	for range benchTurns {
+		w.ask(prose(200))
+		for step := range benchStepsPerTurn {
+			w.contextTokens += 2500
+			s := said{think: prose(1000), toolMilliseconds: 300}
+			if random.IntN(200) == 0 {
+				s.think += "\n\n" + strings.Repeat([]string{verse, "马上动手。\n\n", passage}[random.IntN(3)], 100)
+			}
+			if step == benchStepsPerTurn-1 {
+				s.say = prose(600)
+			} else {
+				s.tool = []string{"read", "bash", "bash", "edit", "grep"}[random.IntN(5)]
+				s.args = string(marshal(object{"command": prose(150), "description": prose(10)}))
+				s.result, s.isError = prose(2500), random.IntN(15) == 0
+			}
+			w.steps(s)
+		}
+		w.end("completed")
+	}
+	return w
+}
