@@ -1,23 +1,28 @@
-// Package hooks decides what happens in a live session: when to cut, resume, remind and give up.
+// Package hooks is the guard. Everything goes one way through it:
 //
-// Whatever changes a turn is first a proposal. It is counted only when the bridge confirms it,
-// since the model may have moved on, or the user pressed Stop, while the proposal was under way.
+//	Event ──judge──▶ Finding ──ladder──▶ Remedy ──confirmed──▶ Outcome
+//
+// A remedy is counted only when it is confirmed, since the model may have moved on, or the user
+// pressed Stop, while the proposal was under way.
 package hooks
 
 import (
 	"errors"
 	"fmt"
-
-	"dsh-repeat-guard/hooks/reasoning"
+	"slices"
 )
 
 const (
-	maxSessions = 4096
-	maxStreams  = 1024
-	maxIDBytes  = 256
+	maxSessions  = 4096
+	maxStreams   = 1024
+	maxNameBytes = 256
+	// Sessions between turns keep what they have read, so that the next turn reads only what is new.
+	maxIdleSessions = 32
+	// Each entry of `models` has its own settings; more than this many means that they have been edited.
+	maxJudges = 32
 )
 
-// ErrLimit and ErrInvalid mark a request that was refused whole.
+// ErrLimit and ErrInvalid mark an event that was refused whole.
 var (
 	ErrLimit   = errors.New("over a limit")
 	ErrInvalid = errors.New("invalid params")
@@ -29,26 +34,28 @@ type Bridge interface {
 	Log(line string)
 	// Remember takes what a restarted engine must know of a session. The zero Memo means nothing.
 	Remember(session string, memo Memo)
+	// GaveUp is told of each turn that the guard ended.
+	GaveUp(record Record, goalPaused bool)
 }
 
-// Guard holds every live session. It is not safe for concurrent use: order is what it judges.
+// Guard holds sessions. It is not safe for concurrent use: order is what it judges.
 type Guard struct {
-	settings func() *Settings
-	recorder Recorder
-	bridge   Bridge
+	settingsFor func(model string) *Settings
+	recorder    Recorder
+	bridge      Bridge
 
 	sessions map[string]*session
-	streams  map[int64]*stream
-
-	compiledFrom *Settings
-	compiled     *reasoning.Rules
+	idle     []*session // longest idle first
+	steps    map[int64]*step
+	judges   map[*Settings]*Judge
+	remedies int // proposed so far
 }
 
-// New returns a guard that asks settings for the current values before each decision.
-func New(settings func() *Settings, recorder Recorder, bridge Bridge) *Guard {
+// New returns a guard that asks for the current settings before each decision.
+func New(settingsFor func(model string) *Settings, recorder Recorder, bridge Bridge) *Guard {
 	return &Guard{
-		settings: settings, recorder: recorder, bridge: bridge,
-		sessions: map[string]*session{}, streams: map[int64]*stream{},
+		settingsFor: settingsFor, recorder: recorder, bridge: bridge,
+		sessions: map[string]*session{}, steps: map[int64]*step{}, judges: map[*Settings]*Judge{},
 	}
 }
 
@@ -61,18 +68,31 @@ func (g *Guard) Restore(memos map[string]Memo) {
 	}
 }
 
-// SwitchedOff reports whether the user has turned the guard off for this session.
-func (g *Guard) SwitchedOff(id string) bool {
-	s := g.sessions[id]
-	return s != nil && s.Off
+// Switch applies it.
+func (g *Guard) Switch(to Switch) error {
+	s, err := g.session(to.Session)
+	if err != nil {
+		return err
+	}
+	s.Off = to.Off
+	g.remember(s)
+	return nil
+}
+
+// Memo returns what the guard holds of a session.
+func (g *Guard) Memo(session string) Memo {
+	if s := g.sessions[session]; s != nil {
+		return s.Memo
+	}
+	return Memo{}
 }
 
 func (g *Guard) session(id string) (*session, error) {
 	if s := g.sessions[id]; s != nil {
 		return s, nil
 	}
-	if id == "" || len(id) > maxIDBytes {
-		return nil, fmt.Errorf("%w: session must have 1 to %d bytes", ErrInvalid, maxIDBytes)
+	if id == "" || len(id) > maxNameBytes {
+		return nil, fmt.Errorf("%w: session must have 1 to %d bytes", ErrInvalid, maxNameBytes)
 	}
 	if len(g.sessions) >= maxSessions {
 		return nil, fmt.Errorf("%w: at most %d sessions can be in a turn at once", ErrLimit, maxSessions)
@@ -82,20 +102,45 @@ func (g *Guard) session(id string) (*session, error) {
 	return s, nil
 }
 
-// modeOf returns the current settings, and the mode that they give this session.
-func (g *Guard) modeOf(s *session) (*Settings, string) {
-	settings := g.settings()
-	if s.Off {
+func (g *Guard) wake(s *session) {
+	g.idle = slices.DeleteFunc(g.idle, func(other *session) bool { return other == s })
+}
+
+func (g *Guard) rest(s *session) {
+	g.wake(s)
+	if g.idle = append(g.idle, s); len(g.idle) > maxIdleSessions {
+		g.forget(g.idle[0])
+	}
+}
+
+// forget keeps only the user's switch.
+func (g *Guard) forget(s *session) {
+	g.wake(s)
+	g.settle(s, OutcomeInterrupted)
+	*s = session{id: s.id, Memo: Memo{Off: s.Off}, remembered: s.remembered}
+	g.remember(s)
+	if !s.Off {
+		delete(g.sessions, s.id)
+	}
+}
+
+// settings returns those in force for a session, and the mode that they give it.
+func (g *Guard) settings(s *session) (*Settings, string) {
+	settings := g.settingsFor(s.Model)
+	if parent := g.sessions[s.parent]; s.Off || parent != nil && parent.Off {
 		return settings, ModeOff
 	}
 	return settings, settings.Mode
 }
 
-func (g *Guard) rules(settings *Settings) *reasoning.Rules {
-	if settings != g.compiledFrom {
-		g.compiledFrom, g.compiled = settings, reasoning.Compile(settings.ReasoningConfig())
+func (g *Guard) judge(settings *Settings) *Judge {
+	if g.judges[settings] == nil {
+		if len(g.judges) == maxJudges {
+			clear(g.judges)
+		}
+		g.judges[settings] = NewJudge(settings)
 	}
-	return g.compiled
+	return g.judges[settings]
 }
 
 // remember hands the bridge the session's memo if it has changed.

@@ -1,37 +1,19 @@
 package hooks
 
-import (
-	"fmt"
+import "dsh-repeat-guard/hooks/text"
 
-	"dsh-repeat-guard/hooks/text"
-)
+// languageSample is how many characters of a reply or a message decide its language.
+const languageSample = 2000
 
-// text is one sentence in both languages.
-type wording text.Text
+// scriptCount tells which language a text is written in, from its start.
+type scriptCount struct{ read, han, kana, latin int }
 
-func (t wording) in(chinese bool) string {
-	if chinese {
-		return t.Zh
-	}
-	return t.En
-}
-
-func (t wording) with(values ...any) wording {
-	return wording{En: fmt.Sprintf(t.En, values...), Zh: fmt.Sprintf(t.Zh, values...)}
-}
-
-func explained(finding interface {
-	Explain() (english, chinese string)
-}) text.Text {
-	english, chinese := finding.Explain()
-	return text.Text{En: english, Zh: chinese}
-}
-
-// scriptCount tells which language a stream is written in.
-type scriptCount struct{ han, kana, latin int }
-
-func (c *scriptCount) add(text string) {
-	for _, r := range text {
+func (c *scriptCount) add(piece string) {
+	for _, r := range piece {
+		if c.read == languageSample {
+			return
+		}
+		c.read++
 		switch {
 		case r|0x20 >= 'a' && r|0x20 <= 'z':
 			c.latin++
@@ -43,8 +25,22 @@ func (c *scriptCount) add(text string) {
 	}
 }
 
-func (c *scriptCount) any() bool { return *c != scriptCount{} }
-
-// Chinese reasoning is full of Latin identifiers, and one character says about as much as a short word.
+// language is empty for the likes of "ok" and "1", which people write in any language.
+// Chinese is full of Latin identifiers, and one character says about as much as a short word.
 // More kana than a quotation would bring means Japanese.
-func (c *scriptCount) chinese() bool { return c.han*4 > c.latin && c.han > c.kana*4 }
+func (c *scriptCount) language() text.Lang {
+	const fewestLetters = 10
+	switch {
+	case c.han*4 > c.latin && c.han > c.kana*4:
+		return text.Chinese
+	case c.latin+c.kana >= fewestLetters:
+		return text.English
+	}
+	return ""
+}
+
+func languageOf(message string) text.Lang {
+	var count scriptCount
+	count.add(message)
+	return count.language()
+}

@@ -49,6 +49,7 @@ const (
 	OutcomeGaveUp      Outcome = "gave-up"
 	OutcomeObserved    Outcome = "observed"
 	OutcomeInterrupted Outcome = "interrupted" // Stop, a message from the user or an error came first
+	OutcomeNotNeeded   Outcome = "not-needed"  // the model had finished, and said so
 )
 
 // Name is the outcome as people read it.
@@ -60,6 +61,7 @@ func (o Outcome) Name() text.Text {
 		OutcomeGaveUp:      text.New("Turn ended", "已结束回合"),
 		OutcomeObserved:    text.New("Observed only", "仅观察"),
 		OutcomeInterrupted: text.New("Interrupted", "被中断"),
+		OutcomeNotNeeded:   text.New("Not needed", "无需处理"),
 	}[o]
 }
 

@@ -1,136 +1,147 @@
 package hooks
 
 import (
-	"fmt"
+	"slices"
 
-	"dsh-repeat-guard/hooks/rule"
+	"dsh-repeat-guard/hooks/reasoning"
+	"dsh-repeat-guard/hooks/stalls"
+	"dsh-repeat-guard/hooks/text"
 	"dsh-repeat-guard/hooks/toolcalls"
 )
 
-// Memo is the part of a session that outlives an engine, so that a crash refills no budget.
-// To the bridge it is opaque.
-type Memo struct {
-	// Strikes counts cuts and continuations since the last progress.
-	Strikes int `json:"strikes,omitempty"`
-	// Compacted is set once a compaction has been tried since the last progress.
-	Compacted bool `json:"compacted,omitempty"`
-	// PastOutputLimit is set once this turn has been continued past the output limit.
-	PastOutputLimit bool `json:"pastOutputLimit,omitempty"`
-	// Unsettled is the history record whose outcome is not known yet.
-	Unsettled string `json:"unsettled,omitempty"`
-	Off       bool   `json:"off,omitempty"`
-}
+// Source is that of the guard's own messages.
+const Source = "plugin:dsh-repeat-guard-go"
+
+const titleLength = 80
 
 type session struct {
 	Memo
-	turn
 	id         string
 	remembered Memo
-	// request is how the latest model request was described.
-	request Open
-	chinese bool
+	request    StepStart // the latest
+	title      string
+	// parent and parentTurn place a subagent under the turn that the user sees.
+	parent     string
+	parentTurn int
+
+	context  reasoning.Context
+	readUpTo string
+	calls    toolcalls.Tracker
+	said     sentenceSet
+	// requests counts the session's steps. The calls of one step are one attempt, and thisStep is what they have drawn.
+	requests  int
+	thisStep  callsOfStep
+	proposals map[int]*proposal
 }
 
-// turn is forgotten at the end of a turn, and on a message from the user.
-type turn struct {
-	calls            toolcalls.Tracker
-	notes            int
-	healthySinceNote int
-	failures         int
-	// refusal is the latest one proposed; refusedSteps counts steps with one since the last progress.
-	refusal         *rule.Finding
-	refusedSteps    int
-	lastRefusedStep int
-	// stepsBefore is the step at which the user last spoke in this turn.
-	stepsBefore   int
-	observedLimit bool
-	gaveUp        bool
+// isRequest reports a sender who is waiting for the answer. Another agent is one only to its subagent,
+// or two agents could refill each other's budgets for ever.
+func (s *session) isRequest(source string) bool {
+	return IsFromUser(source) || s.request.Host.Subagent && (source == "agent-message" || source == "coordinator")
 }
 
-// Boundary is a point at which a session forgets something.
-type Boundary struct {
-	Session string `json:"session"`
-	// Event is "user-message", "turn-end" or "disposed".
-	Event string `json:"event"`
+// IsFromUser reports a message that a person wrote or scheduled.
+func IsFromUser(source string) bool {
+	return slices.Contains([]string{"user", "user-question-reply", "im", "schedule"}, source)
 }
 
-// Reach forgets what the boundary ends.
-func (g *Guard) Reach(b Boundary) error {
-	userSpoke, turnEnded := b.Event == "user-message", b.Event == "turn-end"
-	if !userSpoke && !turnEnded && b.Event != "disposed" {
-		return fmt.Errorf("%w: event must be user-message, turn-end or disposed", ErrInvalid)
-	}
-	s := g.sessions[b.Session]
-	if s == nil {
-		return nil
-	}
-	g.settle(s, OutcomeInterrupted)
-	// A goal opens its next turn unasked, so strikes carry over until someone has been told.
-	if turnEnded && !s.gaveUp {
-		s.PastOutputLimit = false
-	} else {
-		s.Memo = Memo{Off: s.Off}
-	}
-	s.turn = turn{}
-	g.remember(s)
-	if userSpoke {
-		s.stepsBefore = s.request.Step
-		return nil
-	}
-	s.request = Open{}
-	for id, st := range g.streams {
-		if st.session == s {
-			delete(g.streams, id)
-		}
-	}
-	if s.Memo == (Memo{}) {
-		delete(g.sessions, s.id)
-	}
-	return nil
-}
-
-// Switch turns the guard off, or on again, for one session.
-type Switch struct {
-	Session string `json:"session"`
-	Off     bool   `json:"off"`
-}
-
-// Switch applies it.
-func (g *Guard) Switch(to Switch) error {
-	s, err := g.session(to.Session)
+// Receive takes a message that has entered a session.
+func (g *Guard) Receive(m Message) error {
+	s, err := g.session(m.Session)
 	if err != nil {
 		return err
 	}
-	s.Off = to.Off
-	g.remember(s)
+	defer g.remember(s)
+	switch {
+	case s.isRequest(m.Source):
+		g.startAfresh(s)
+		s.Task.Request = stalls.Hear(m.Text)
+		if lang := languageOf(m.Text); lang != "" {
+			s.UserLang, s.ModelLang = lang, ""
+		}
+		if s.title == "" {
+			s.title = text.Excerpt(m.Text, titleLength)
+		}
+	case m.Source == "goal":
+		if s.Task.GaveUp { // someone has resumed it
+			g.startAfresh(s)
+		}
+		s.Turn.InRound = true
+	case m.Source == "subagent-settled" && isEnding(m.Text):
+		s.Task.SubagentsEnded++
+	case m.Source == "subagent-settled":
+		g.progress(s)
+	}
 	return nil
 }
 
-// progress refills the budget.
-func (g *Guard) progress(s *session) {
-	g.settle(s, OutcomeRecovered)
-	s.Strikes, s.Compacted, s.refusedSteps = 0, false, 0
+func (g *Guard) startAfresh(s *session) {
+	g.settle(s, OutcomeInterrupted)
+	s.Task, s.Spell, s.Next = taskMemo{}, spellMemo{}, nextMemo{}
+	s.Turn = turnMemo{Step: s.Turn.Step}
+	s.calls, s.said, s.proposals = toolcalls.Tracker{}, nil, nil
 }
 
-func (g *Guard) settle(s *session, outcome Outcome) {
-	if s.Unsettled != "" {
-		g.recorder.Settle(s.Unsettled, outcome)
-		s.Unsettled = ""
+// Read gives the rules the turn's context. They keep fingerprints of it, never the text.
+func (g *Guard) Read(h History) error {
+	s, err := g.session(h.Session)
+	if err != nil {
+		return err
 	}
-}
-
-// record adds an interception to the history. It also tells how the one before it went.
-func (g *Guard) record(s *session, r Record, outcome Outcome) {
-	g.settle(s, OutcomeLoopedAgain)
-	r.Session, r.Model, r.Outcome = s.id, s.request.Model, outcome
-	id := g.recorder.Add(r)
-	if outcome == OutcomePending {
-		s.Unsettled = id
+	for _, m := range h.Messages {
+		switch {
+		case s.isRequest(m.Source):
+			s.context.AddRequest(m.Text)
+		case m.Source != Source: // a recap would excuse the loop that it quotes
+			s.context.AddSource(m.Text)
+		}
 	}
+	s.readUpTo = text.Clip(h.UpTo, maxNameBytes)
+	return nil
 }
 
-// observe records what guard mode would have acted on.
-func (g *Guard) observe(s *session, r Record) {
-	g.record(s, r, OutcomeObserved)
-	g.bridge.Log(logLine(s.id, r, "observed only"))
+// EndTurn forgets what belongs to the turn alone. A goal opens its next round unasked, so the rest carries over.
+func (g *Guard) EndTurn(end TurnEnd) {
+	s := g.sessions[end.Session]
+	if s == nil {
+		return
+	}
+	for id, st := range g.steps {
+		if st.session == s {
+			delete(g.steps, id)
+		}
+	}
+	if end.Reason == "disposed" {
+		g.forget(s)
+		return
+	}
+	completed := end.Reason == "completed"
+	if !completed || !s.request.Host.GoalActive {
+		g.settle(s, OutcomeInterrupted)
+	}
+	switch {
+	case s.Task.GaveUp || !completed:
+		s.Spell = spellMemo{}
+	case s.Turn.InRound && !s.Turn.RoundMoved:
+		s.Spell.IdleRounds++
+	}
+	s.Turn, s.Next, s.proposals = turnMemo{}, nextMemo{}, nil
+	g.remember(s)
+	g.rest(s)
+}
+
+// place notes where a request stands among sessions.
+func (g *Guard) place(s *session, r StepStart) {
+	if r.Title != s.request.Title && r.Title != "" {
+		s.title = text.Excerpt(r.Title, titleLength)
+	}
+	if r.Parent != "" && r.Turn != s.request.Turn {
+		s.parent = text.Clip(r.Parent, maxNameBytes)
+		if above := g.sessions[r.Parent]; above != nil && above.parent != "" {
+			s.parent, s.parentTurn = above.parent, above.parentTurn
+		} else if above != nil {
+			s.parentTurn = above.request.Turn
+		}
+	}
+	s.request, s.Model = r, r.Model
 }

@@ -1,12 +1,8 @@
 package hooks
 
 import (
-	"cmp"
-	"strings"
-
 	"dsh-repeat-guard/hooks/reasoning"
 	"dsh-repeat-guard/hooks/rule"
-	"dsh-repeat-guard/hooks/text"
 	"dsh-repeat-guard/hooks/toolcalls"
 )
 
@@ -120,25 +116,4 @@ func (s *Settings) ToolConfig() toolcalls.Config {
 		RefuseAfter: s.RefuseAfter,
 		Exempt:      s.ExemptTools,
 	}
-}
-
-// The prompt neither quotes nor names the loop: that would put it back in the model's mind,
-// and would be untrue after a single filler line.
-var (
-	BuiltInPrompt = text.New(
-		"You were interrupted here to keep the work moving. What you worked out above still stands, so do not restate it. "+
-			"Take the next step now: call the tool you need, give your answer, or carry the derivation forward.",
-		"为了让任务继续推进，你在这里被打断了。前面得出的内容仍然有效，不必重述。"+
-			"请直接进行下一步：调用所需的工具、给出回答，或者接着往下推导。",
-	)
-	BuiltInSummary = text.New("Repetition cut; back to work", "已打断复读，继续任务")
-)
-
-// Resume returns the texts that follow a cut: the user's own, else the built-in ones in the given language.
-func (s *Settings) Resume(chinese bool) (prompt, summary string) {
-	prompt, summary = BuiltInPrompt.En, BuiltInSummary.En
-	if chinese {
-		prompt, summary = BuiltInPrompt.Zh, BuiltInSummary.Zh
-	}
-	return cmp.Or(strings.TrimSpace(s.ResumePrompt), prompt), cmp.Or(strings.TrimSpace(s.FoldSummary), summary)
 }

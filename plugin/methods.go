@@ -10,27 +10,38 @@ var methods = append([]method{
 	request("initialize", (*server).initialize),
 	request("status", (*server).status),
 
-	guardRequest("stream/open", (*hooks.Guard).Open),
-	guardRequest("stream/text", func(g *hooks.Guard, b batch) (verdicts, error) { return verdicts{g.Judge(b.Parts)}, nil }),
-	guardNotification("stream/cut", func(g *hooks.Guard, e hooks.Excerpt) error { g.ConfirmCut(e); return nil }),
-	guardRequest("stream/stalled", func(g *hooks.Guard, st hooks.Stalled) (proposal, error) { return proposal{g.Stall(st)}, nil }),
-	guardNotification("stream/close", func(g *hooks.Guard, c hooks.Close) error { g.Close(c); return nil }),
+	request("session/command", (*server).command),
+
+	guardRequest("session/switch", func(g *hooks.Guard, to hooks.Switch) (struct{}, error) { return struct{}{}, g.Switch(to) }),
+	guardNotification("session/message", (*hooks.Guard).Receive),
+	guardNotification("history/read", (*hooks.Guard).Read),
+	guardRequest("history/clean", (*hooks.Guard).Clean),
+	guardRequest("step/open", (*hooks.Guard).Open),
+	guardRequest("step/parts", feed),
+	guardRequest("step/end", func(g *hooks.Guard, end hooks.StepEnd) (hooks.Verdict, error) { return g.EndStep(end), nil }),
 	guardRequest("tool/before", (*hooks.Guard).BeforeCall),
 	guardRequest("tool/after", (*hooks.Guard).AfterCall),
-	guardNotification("session/boundary", (*hooks.Guard).Reach),
-	guardRequest("session/switch", func(g *hooks.Guard, to hooks.Switch) (struct{}, error) { return struct{}{}, g.Switch(to) }),
+	guardNotification("remedy/applied", func(g *hooks.Guard, c hooks.Confirmation) error { g.Confirm(c); return nil }),
+	guardNotification("turn/end", func(g *hooks.Guard, end hooks.TurnEnd) error { g.EndTurn(end); return nil }),
 }, pageMethods...)
 
 type batch struct {
 	Parts []hooks.Part `json:"parts"`
 }
 
-type verdicts struct {
-	Cuts []hooks.Cut `json:"cuts,omitempty"`
+// batchRemedies holds the remedies that a batch drew, by the position of their part.
+type batchRemedies struct {
+	Remedies map[int]*hooks.Remedy `json:"remedies,omitempty"`
 }
 
-type proposal struct {
-	Plan *hooks.Plan `json:"plan,omitempty"`
+func feed(g *hooks.Guard, b batch) (batchRemedies, error) {
+	drawn := map[int]*hooks.Remedy{}
+	for i, part := range b.Parts {
+		if remedy := g.Feed(part).Remedy; remedy != nil {
+			drawn[i] = remedy
+		}
+	}
+	return batchRemedies{drawn}, nil
 }
 
 // announcements is all that the engine says unasked.

@@ -41,11 +41,13 @@ type server struct {
 	lines    *lineStream
 
 	// These are set by initialize.
-	host   host
-	store  *store.Store
-	ledger *history.Ledger
-	page   *configform.Page
-	guard  *hooks.Guard
+	host greeting
+	// pageLang is that of the page that last asked for the status.
+	pageLang text.Lang
+	store    *store.Store
+	ledger   *history.Ledger
+	page     *configform.Page
+	guard    *hooks.Guard
 
 	// handling is held for each request on the read loop.
 	handling  sync.Mutex

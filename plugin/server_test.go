@@ -69,22 +69,23 @@ func TestABadLineIsRefusedAndTheNextIsServed(t *testing.T) {
 func TestOpenStreamsAreLimited(t *testing.T) {
 	input := hello(t)
 	open := func(stream int) string {
-		return fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"stream/open","params":{"stream":%d,"session":"s"}}`+"\n", stream)
+		return fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"step/open","params":{"stream":%d,"session":"s"}}`+"\n", stream)
 	}
 	for stream := range 1025 {
 		input += open(stream)
 	}
-	input += `{"jsonrpc":"2.0","method":"stream/close","params":{"stream":0}}` + "\n" + open(2000)
+	input += `{"jsonrpc":"2.0","id":1,"method":"step/end","params":{"stream":0}}` + "\n" + open(2000)
 	got := converse(t, strings.NewReader(input))
 	expectLines(t, got[1024:], got[1],
-		`{"id":1,"error":{"code":-32003,"message":"over a limit: at most 1024 streams can be open at once"},"jsonrpc":"2.0"}`, got[1])
+		`{"id":1,"error":{"code":-32003,"message":"over a limit: at most 1024 streams can be open at once"},"jsonrpc":"2.0"}`,
+		`{"id":1,"result":{},"jsonrpc":"2.0"}`, got[1])
 }
 
 func TestDshRangeTakesRealVersions(t *testing.T) {
 	m := manifest(t)
 	for version, supported := range map[string]bool{
 		"0.1.0-rc.8": true, "0.1.0-rc.10": true, "0.1.1-rc.2": true, "0.2.1-rc.2": true, "0.2.3-alpha.1": true, "0.3.0": true, "": true,
-		"0.1.0-rc.7": false, "0.4.0-alpha.1": false, "1.0.0": false, "nightly": false,
+		"0.1.0-rc.7": false, "0.4.0-alpha.1": false, "2.0.0": false, "nightly": false,
 	} {
 		if got := len(m.dshWarnings(version)) == 0; got != supported {
 			t.Errorf("dsh %q: supported = %v, want %v", version, got, supported)

@@ -100,8 +100,8 @@ func (c *conversation) Write(line []byte) (int, error) {
 	return fmt.Fprintf(&c.transcript, "< %s", line)
 }
 
-// random finds what differs from run to run: the ids of records, and the time.
-var random = regexp.MustCompile(`"[A-Z2-7]{10,26}"|"\d{4}-\d\d-\d\dT[^"]+"`)
+// random finds what differs from run to run: the ids of records and notices, and the time.
+var random = regexp.MustCompile(`"[A-Z2-7]{10,26}"|"[0-9a-f-]{36}"|"\d{4}-\d\d-\d\dT[^"]+"`)
 
 // replay returns the script with what the engine says now. Random values are numbered, so that equal ones stay equal.
 func replay(t *testing.T, script string, typed func(string) string) string {

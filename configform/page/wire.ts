@@ -2,7 +2,8 @@
 
 export type Action = 'cut' | 'note' | 'refusal' | 'continuation' | 'limit';
 export type Rung = 'steer' | 'narrow' | 'clean' | 'thinking-off' | 'fallback' | 'refuse' | 'compact' | 'stop';
-export type Outcome = 'pending' | 'recovered' | 'looped-again' | 'gave-up' | 'observed' | 'interrupted';
+export type Outcome = 'pending' | 'recovered' | 'looped-again' | 'gave-up' | 'observed' | 'interrupted' | 'not-needed';
+export type Lang = 'en' | 'zh';
 export type GuardState = 'guarding' | 'observing' | 'off';
 
 export interface Wire {
@@ -116,6 +117,7 @@ export interface Switch {
 }
 export interface StatusQuery {
   session?: string;
+  lang?: Lang;
 }
 export interface Status {
   state: GuardState;

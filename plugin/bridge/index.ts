@@ -1,25 +1,32 @@
 // The plugin that dsh loads. It starts the engine, forwards dsh's hooks to it, and obeys.
 
-import { offerControls } from './controls.ts';
-import type { Context } from './dsh.ts';
-import { Engine } from './engine.ts';
-import { Feeder } from './feeder.ts';
-import { hostFacts } from './host.ts';
-import { places } from './locate.ts';
+import { offerControls } from './dsh/controls.ts';
+import { hostFacts } from './dsh/host.ts';
+import { Routes } from './dsh/route.ts';
+import { Sessions } from './dsh/sessions.ts';
+import { guardStreams } from './dsh/stream.ts';
+import { guardTools } from './dsh/tools.ts';
+import type { Context } from './dsh/types.ts';
+import { Batcher } from './engine/batcher.ts';
+import { Engine } from './engine/engine.ts';
+import { places } from './engine/locate.ts';
 import { messageOf, say } from './report.ts';
-import { guardStreams } from './stream.ts';
-import { guardTools } from './tools.ts';
-import { Turns } from './turns.ts';
 
 export const name = 'dsh-repeat-guard-go';
 
 export async function apply(ctx: Context): Promise<void> {
   // A plugin that throws while loading stops dsh from booting.
   try {
-    const engine = new Engine(places(ctx.get('dshHomePath')?.()), hostFacts(ctx));
+    const engine = new Engine(places(import.meta.url, ctx.get('dshHomePath')?.()), hostFacts(ctx));
     ctx.effect(() => () => engine.stop());
-    const bridge = { ctx, engine, feeder: new Feeder(), turns: new Turns(ctx, engine) };
-    bridge.turns.subscribe();
+    const bridge = {
+      ctx,
+      engine,
+      batcher: new Batcher(),
+      routes: new Routes(ctx),
+      sessions: new Sessions(ctx, engine),
+    };
+    bridge.sessions.subscribe();
     guardStreams(bridge);
     guardTools(bridge);
     offerControls(ctx, engine);

@@ -1,4 +1,4 @@
-import type { Text } from './protocol.ts';
+import type { Text } from './wire.ts';
 
 /** Writes one line to stderr. Stdout is the answer in headless runs. */
 export function say(line: string): void {
@@ -7,22 +7,6 @@ export function say(line: string): void {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
-}
-
-/** Why the engine is not running, in words for the status line. */
-export class Outage extends Error {
-  readonly reason: Text;
-
-  constructor(en: string, zh: string) {
-    super(en);
-    this.reason = { en, zh };
-  }
-
-  static from(error: unknown): Outage {
-    if (error instanceof Outage) return error;
-    const cause = messageOf(error);
-    return new Outage(`the engine could not start: ${cause}`, `引擎无法启动：${cause}`);
-  }
 }
 
 const faults = new Map<string, Text>();

@@ -3,7 +3,7 @@
 // plugin/bridge/cli.ts
 import { spawnSync } from "node:child_process";
 
-// plugin/bridge/locate.ts
+// plugin/bridge/engine/locate.ts
 import { execFile } from "node:child_process";
 import { createHash, randomUUID } from "node:crypto";
 import { constants, existsSync } from "node:fs";
@@ -20,25 +20,27 @@ function say(line) {
 function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
 }
+
+// plugin/bridge/engine/outage.ts
 var Outage = class _Outage extends Error {
   reason;
-  constructor(en, zh) {
-    super(en);
-    this.reason = { en, zh };
+  constructor(reason) {
+    super(reason.en);
+    this.reason = reason;
   }
   static from(error) {
     if (error instanceof _Outage) return error;
     const cause = messageOf(error);
-    return new _Outage(`the engine could not start: ${cause}`, `引擎无法启动：${cause}`);
+    return new _Outage({ en: `the engine could not start: ${cause}`, zh: `引擎无法启动：${cause}` });
   }
 };
 
-// plugin/bridge/locate.ts
+// plugin/bridge/engine/locate.ts
 var KEEP_OTHER_ENGINES_MS = 30 * 24 * 3600 * 1e3;
-function places(dshHome) {
+function places(entry, dshHome) {
   const configured = process.env.DSH_HOME?.trim() || "~/.dsh";
   return {
-    packageRoot: fileURLToPath(new URL("../..", import.meta.url)),
+    packageRoot: fileURLToPath(new URL("../..", entry)),
     dshHome: dshHome ?? resolve(configured.replace(/^~(?=$|[\\/])/, homedir)),
     platform: process.platform
   };
@@ -107,14 +109,14 @@ function build(at, output, signal) {
       }
       if (error.code === "ENOENT") {
         return failed(
-          new Outage(
-            "this install has no prebuilt engine, and Go is not on PATH. Install the release tarball with `dsh plugin add`, or install Go 1.26 or later and restart dsh",
-            "此安装不含预编译的引擎，PATH 中也找不到 Go。请用 `dsh plugin add` 安装发布的压缩包，或安装 Go 1.26 及以上版本后重启 dsh"
-          )
+          new Outage({
+            en: "this install has no prebuilt engine, and Go is not on PATH. Install the release tarball with `dsh plugin add`, or install Go 1.26 or later and restart dsh",
+            zh: "此安装不含预编译的引擎，PATH 中也找不到 Go。请用 `dsh plugin add` 安装发布的压缩包，或安装 Go 1.26 及以上版本后重启 dsh"
+          })
         );
       }
       const cause = (stderr.trim() || messageOf(error)).slice(-400);
-      failed(new Outage(`building the engine failed: ${cause}`, `引擎编译失败：${cause}`));
+      failed(new Outage({ en: `building the engine failed: ${cause}`, zh: `引擎编译失败：${cause}` }));
     });
     go.once("spawn", () => say("this install has no prebuilt engine, so it is being built once with Go"));
   });
@@ -122,7 +124,9 @@ function build(at, output, signal) {
 
 // plugin/bridge/cli.ts
 try {
-  const { status, error } = spawnSync(await locateEngine(places()), process.argv.slice(2), { stdio: "inherit" });
+  const { status, error } = spawnSync(await locateEngine(places(import.meta.url)), process.argv.slice(2), {
+    stdio: "inherit"
+  });
   if (error) throw error;
   process.exitCode = status ?? 1;
 } catch (error) {

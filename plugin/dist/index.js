@@ -979,49 +979,38 @@ var require_dist = __commonJS({
   }
 });
 
-// plugin/bridge/host.ts
-import { randomUUID } from "node:crypto";
+// plugin/bridge/report.ts
+function say(line) {
+  process.stderr.write(`[Repeat Guard] ${line.replace(new RegExp("\\p{Cc}+", "gu"), " ")}
+`);
+}
+function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+var faults = /* @__PURE__ */ new Map();
+function faultWarnings() {
+  return [...faults.values()];
+}
+function reportFault(place, error) {
+  if (faults.has(place)) return;
+  const cause = messageOf(error);
+  const en = `${place} failed, and the turn goes on without it: ${cause}`;
+  faults.set(place, { en, zh: `插件内部出错（${place}），已跳过这一步，回合照常进行：${cause}` });
+  say(en);
+}
+function safely(place, work) {
+  try {
+    return work();
+  } catch (error) {
+    reportFault(place, error);
+    return void 0;
+  }
+}
+
+// plugin/bridge/dsh/host.ts
 import { readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-
-// manifest.json
-var manifest_default = {
-  name: "dsh-repeat-guard-go",
-  version: "0.1.0",
-  protocol: "1.0.0",
-  dsh: ">=0.1.0-rc.8 <0.4.0-0",
-  hooks: ["llm/stream", "agent/turn-stopping", "agent.steer", "tools/pre-execute", "tools/post-execute"]
-};
-
-// plugin/bridge/host.ts
-var SUMMARY_UNITS = 120;
-function hasFormat4(session) {
-  return session.header.version >= 4;
-}
-function pluginMessage(session, texts, summary) {
-  const notice = { form: "notice", summary: summary.slice(0, SUMMARY_UNITS).replace(/[\ud800-\udbff]$/, "") };
-  return {
-    id: randomUUID(),
-    role: "user",
-    content: texts.map((text) => ({ type: "text", text })),
-    source: hasFormat4(session) ? { kind: `plugin:${manifest_default.name}`, ...notice } : { kind: "plugin", plugin: manifest_default.name, ...notice }
-  };
-}
-function isFromUser(source) {
-  return source?.kind === "user" || source?.kind === "user-question-reply";
-}
-function isDshReminder({ source }) {
-  return (source.plugin ?? source.kind).endsWith("repeat-tool-reminder");
-}
-function dropsReasoning(ctx, provider, session, step) {
-  const route = ctx.get("llm")?.listConfigurableProviders().find((entry) => entry.provider === provider);
-  const isPiAi = route !== void 0 && (route.settingsNs.includes("pi-ai") || route.settingsPath[0] === "providers");
-  return isPiAi && (step === "stalled" || hasFormat4(session));
-}
-function showsLastMessageOnly(ctx, session) {
-  return session.header.origin === "subagent" || ctx.get("headlessStartup") !== void 0;
-}
 function compactionOf(ctx, agent) {
   return ctx.get("agentPresets")?.serviceFor(agent, "compaction") ?? ctx.get("compaction");
 }
@@ -1064,55 +1053,11 @@ function servePage(ctx, answer) {
   });
 }
 
-// plugin/bridge/report.ts
-function say(line) {
-  process.stderr.write(`[Repeat Guard] ${line.replace(new RegExp("\\p{Cc}+", "gu"), " ")}
-`);
-}
-function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
-}
-var Outage = class _Outage extends Error {
-  reason;
-  constructor(en, zh) {
-    super(en);
-    this.reason = { en, zh };
-  }
-  static from(error) {
-    if (error instanceof _Outage) return error;
-    const cause = messageOf(error);
-    return new _Outage(`the engine could not start: ${cause}`, `引擎无法启动：${cause}`);
-  }
+// plugin/bridge/dsh/controls.ts
+var WITHOUT_ENGINE = {
+  starting: { en: "Repeat Guard: starting, not guarding yet", zh: "复读打断：正在启动，尚未开始守护" },
+  down: { en: "Repeat Guard: engine down", zh: "复读打断：引擎未运行" }
 };
-var faults = /* @__PURE__ */ new Map();
-function faultWarnings() {
-  return [...faults.values()];
-}
-function reportFault(place, error) {
-  if (faults.has(place)) return;
-  const cause = messageOf(error);
-  const en = `${place} failed, and the turn goes on without it: ${cause}`;
-  faults.set(place, { en, zh: `插件内部出错（${place}），已跳过这一步，回合照常进行：${cause}` });
-  say(en);
-}
-function safely(place, work) {
-  try {
-    return work();
-  } catch (error) {
-    reportFault(place, error);
-    return void 0;
-  }
-}
-
-// plugin/bridge/controls.ts
-var STATES = {
-  guarding: { en: "guarding", zh: "守护中" },
-  observing: { en: "observing", zh: "仅观察" },
-  off: { en: "off", zh: "已关闭" },
-  starting: { en: "starting, not guarding yet", zh: "正在启动，尚未开始守护" },
-  down: { en: "engine down", zh: "引擎未运行" }
-};
-var SESSION_OFF = { en: "off for this session", zh: "本会话已关闭" };
 function offerControls(ctx, engine) {
   servePage(ctx, (payload) => answerPage(engine, payload));
   ctx.inject(["commands"], ({ commands }) => {
@@ -1123,14 +1068,15 @@ async function answerPage(engine, payload) {
   try {
     const { method, params } = payload ?? {};
     if (typeof method !== "string") throw new Error("expected {method, params}");
+    const session = params?.session ? String(params.session).slice(0, 80) : void 0;
     if (method === "status") {
-      return {
-        ok: true,
-        value: await engine.status(params?.session ? String(params.session).slice(0, 256) : void 0)
-      };
+      const lang = params?.lang === "zh" || params?.lang === "en" ? params.lang : void 0;
+      return { ok: true, value: await engine.status({ session, lang }) };
     }
-    if (!engine.connection) throw new Error("the engine is not running");
-    return { ok: true, value: await engine.connection.requestForPage(method, params ?? {}) };
+    const { connection } = engine;
+    if (!connection) throw new Error("the engine is not running");
+    const asked = method === "switch" ? connection.request("session/switch", { session: session ?? "", off: params?.off === true }) : connection.requestForPage(method, params ?? {});
+    return { ok: true, value: await asked };
   } catch (error) {
     return { ok: false, error: { code: "internal", message: messageOf(error), details: {} } };
   }
@@ -1138,34 +1084,1029 @@ async function answerPage(engine, payload) {
 function command(engine) {
   return {
     name: "repeat-guard",
-    description: "Show the status, or switch the guard for this session · 查看或开关复读打断",
+    description: "Show what the guard did, or switch it for this session · 查看或开关复读打断",
     input: { hint: "[on|off]" },
     async handler({ agent, rawInput }) {
-      const word = rawInput.trim().toLowerCase();
-      if (!["", "status", "on", "off"].includes(word))
-        return { kind: "error", text: "Usage · 用法: /repeat-guard [on|off]" };
-      const session = agent.session.id;
-      const switching = word === "on" || word === "off";
-      const switched = switching && await engine.connection?.request("session/switch", { session, off: word === "off" }).catch(() => {
-      });
-      return { kind: switching && !switched ? "error" : "success", text: describe(await engine.status(session)) };
+      const typed = { session: agent.session.id, input: rawInput.slice(0, 100) };
+      const reply = await engine.connection?.request("session/command", typed).catch(() => void 0);
+      if (reply)
+        return {
+          kind: reply.failed ? "error" : "success",
+          text: [reply.text, ...faultWarnings().flatMap(both)].join("\n")
+        };
+      const status = await engine.status();
+      const lines = [
+        WITHOUT_ENGINE[status.state === "starting" ? "starting" : "down"],
+        "reason" in status && status.reason
+      ];
+      return { kind: "error", text: lines.flatMap((line) => line ? both(line) : []).join("\n") };
     }
   };
 }
-function describe({ state, sessionOff, reason, engineVersion, dshVersion: dshVersion2, warnings }) {
-  const now = sessionOff ? SESSION_OFF : STATES[state];
-  const details = [...reason ? [reason] : [], ...warnings].flatMap(({ en, zh }) => [en, zh]);
-  const versions = [engineVersion && `engine ${engineVersion}`, dshVersion2 && `dsh ${dshVersion2}`].filter(Boolean);
-  return [`Repeat Guard: ${now.en} · 复读打断：${now.zh}`, ...details, versions.join(", ")].filter(Boolean).join("\n");
+function both({ en, zh }) {
+  return [en, zh];
 }
 
-// plugin/bridge/connection.ts
+// manifest.json
+var manifest_default = {
+  name: "dsh-repeat-guard-go",
+  version: "0.1.0",
+  protocol: "2.0.0",
+  dsh: ">=0.1.0-rc.8 <0.4.0-0",
+  hooks: ["llm/stream", "agent/turn-stopping", "agent.steer", "tools/pre-execute", "tools/post-execute"]
+};
+
+// plugin/bridge/dsh/messages.ts
+var SUMMARY_UNITS = 120;
+var UNREAD_UNITS = { user: 128 << 10, other: 256 << 10 };
+var PLACEHOLDER = "…";
+function hasFormat4(session) {
+  return session.header.version >= 4;
+}
+function noticeMessage(session, { id, parts, summary }, reasoning = "") {
+  const notice = { form: "notice", summary: summary.slice(0, SUMMARY_UNITS).replace(/[\ud800-\udbff]$/, "") };
+  return {
+    id,
+    role: "user",
+    content: parts.filter(({ recap }) => !recap || !isBlank(reasoning)).map(({ text, recap }) => ({ type: "text", text: recap ? `${text}${reasoning}
+
+` : text })),
+    source: hasFormat4(session) ? { kind: `plugin:${manifest_default.name}`, ...notice } : { kind: "plugin", plugin: manifest_default.name, ...notice }
+  };
+}
+function isBlank(text) {
+  return ["", PLACEHOLDER].includes(text.trim());
+}
+function sourceOf({ kind, plugin }) {
+  return kind === "plugin" ? `plugin:${plugin}` : kind;
+}
+function isOurs({ source }) {
+  return sourceOf(source) === `plugin:${manifest_default.name}`;
+}
+function isDshReminder({ source }) {
+  return sourceOf(source).endsWith("repeat-tool-reminder");
+}
+function textOf(content = []) {
+  return content.map((block) => block.text ?? textOf(block.content)).join("\n");
+}
+function bothEnds(text, units) {
+  const half = units >> 1;
+  return text.length <= units ? text : `${text.slice(0, half)}
+${text.slice(text.length - half)}`;
+}
+function unreadHistory(session, all, readUpTo) {
+  const unread = all.slice(all.findLastIndex(({ id }) => id === readUpTo) + 1).filter(({ role }) => role === "user" || role === "tool");
+  const room = { ...UNREAD_UNITS };
+  const messages = [];
+  for (const { source, content } of unread.toReversed()) {
+    const share = source.kind === "user" ? "user" : "other";
+    if (room[share] <= 0) continue;
+    const text = bothEnds(textOf(content), room[share]);
+    room[share] -= text.length + 64;
+    messages.push({ source: sourceOf(source), text });
+  }
+  const upTo = unread.at(-1)?.id;
+  return upTo === void 0 ? void 0 : { session, messages: messages.reverse(), upTo };
+}
+
+// plugin/bridge/dsh/route.ts
+var PASSING_FAILURES = ["RATE_LIMIT", "SERVER", "TIMEOUT", "TRANSPORT"];
+var Routes = class {
+  #ctx;
+  /** By provider and model. Looked up in the background, and needed only after several requests. */
+  #canThinkOrNot = /* @__PURE__ */ new Map();
+  #ourRequests = /* @__PURE__ */ new WeakSet();
+  constructor(ctx) {
+    this.#ctx = ctx;
+  }
+  isOurRequest(options) {
+    return this.#ourRequests.has(options);
+  }
+  factsOf(options, session) {
+    const route = this.#llm.listConfigurableProviders().find(({ provider }) => provider === options.provider);
+    const isPiAi = route !== void 0 && (route.settingsNs.includes("pi-ai") || route.settingsPath[0] === "providers");
+    return {
+      // Without its replay state a reply is foreign to pi-ai. Older hosts send its reasoning as text, and newer ones not at all.
+      dropsReasoning: isPiAi && hasFormat4(session),
+      mayDemandSignature: isPiAi,
+      canEditHistory: !signsHistory(options),
+      canTurnThinkingOff: this.#hasThinkingSwitch(options) && options.reasoningEffort !== "off"
+    };
+  }
+  /**
+   * Makes the request as the engine wants it. dsh ignores changed options passed to `next`, so it is made anew.
+   * If it is refused, dsh's own request goes in its place: a remedy must not be why a turn fails.
+   */
+  async *send(options, messages, { thinkingOff, model }, original) {
+    const changed = { ...options, messages, ...thinkingOff && { reasoningEffort: "off" }, ...this.#switchTo(model) };
+    this.#ourRequests.add(changed);
+    const detour = thinkingOff === true || model !== void 0;
+    const chunks = this.#llm.stream(changed);
+    let begun = false;
+    let refusal;
+    for await (const chunk of detour ? asUsualStep(chunks) : chunks) {
+      if (!begun && chunk.type === "usage") continue;
+      if (!begun && chunk.type === "finish" && chunk.reason.kind === "error") {
+        refusal = chunk.reason.failure;
+        if (refusal && (detour || !PASSING_FAILURES.includes(refusal.code))) break;
+        refusal = void 0;
+      }
+      begun = true;
+      yield chunk;
+    }
+    if (!refusal) return;
+    say(`the changed request failed (${refusal.code}), so it is sent as dsh built it.`);
+    yield* original();
+  }
+  get #llm() {
+    const llm = this.#ctx.get("llm");
+    if (!llm) throw new Error("this dsh has no `llm` service");
+    return llm;
+  }
+  /** A model's own id may hold a slash too. Limits chosen for the usual model may not suit this one. */
+  #switchTo(name2) {
+    if (name2 === void 0) return {};
+    const provider = this.#llm.listProviders().find(({ id }) => name2.startsWith(`${id}/`))?.id;
+    const route = provider ? { provider, model: name2.slice(provider.length + 1) } : { model: name2 };
+    return { ...route, reasoningEffort: void 0, maxTokens: void 0 };
+  }
+  #hasThinkingSwitch({ provider, model }) {
+    const key = `${provider}/${model}`;
+    if (!this.#canThinkOrNot.has(key)) {
+      this.#canThinkOrNot.set(key, false);
+      this.#llm.resolveModelInfo(provider, model).then(
+        ({ reasoning }) => {
+          const efforts = reasoning?.efforts ?? [];
+          this.#canThinkOrNot.set(key, efforts.length > 1 && efforts.some(({ id }) => id === "off"));
+        },
+        () => {
+        }
+      );
+    }
+    return this.#canThinkOrNot.get(key) === true;
+  }
+};
+function signsHistory({ provider, model, messages }) {
+  const api = messages.findLast(({ source }) => source.replayState)?.source.replayState?.response?.api;
+  return /claude|anthropic/i.test(`${provider}/${model}`) || api !== void 0 && api !== "openai-completions";
+}
+async function* asUsualStep(chunks) {
+  let shift;
+  for await (const chunk of chunks) {
+    if (chunk.type === "finish") yield { type: "finish", reason: chunk.reason };
+    else if (!("index" in chunk)) yield chunk;
+    else {
+      if (shift === void 0) {
+        const thinks = chunk.type === "block-start" ? chunk.blockType === "reasoning" : chunk.type === "reasoning-delta";
+        shift = thinks ? 0 : 1;
+        if (!thinks) yield* wholeBlock(0, "reasoning", PLACEHOLDER);
+      }
+      yield { ...chunk, index: chunk.index + shift };
+    }
+  }
+}
+function wholeBlock(index, type, text) {
+  return [
+    { type: "block-start", index, blockType: type },
+    { type: `${type}-delta`, index, text },
+    { type: "block-end", index, block: { type, text } }
+  ];
+}
+
+// plugin/bridge/dsh/sessions.ts
+import { randomUUID } from "node:crypto";
+
+// plugin/bridge/engine/waitbudget.ts
+import { performance as performance2 } from "node:perf_hooks";
+var ALLOWANCE_MS = 750;
+var FREE_MS = 2;
+var REFILL_PER_MS = 5e-3;
+var WaitBudget = class {
+  #left = ALLOWANCE_MS;
+  #refilledAt = performance2.now();
+  #onExhausted;
+  constructor(onExhausted) {
+    this.#onExhausted = onExhausted;
+  }
+  remains() {
+    const now = performance2.now();
+    this.#left = Math.min(ALLOWANCE_MS, this.#left + (now - this.#refilledAt) * REFILL_PER_MS);
+    this.#refilledAt = now;
+    return this.#left > FREE_MS;
+  }
+  /** Resolves to undefined if the reply fails or is late. */
+  wait(reply) {
+    const idleBefore = performance2.nodeTiming.idleTime;
+    if (!this.remains()) {
+      reply.catch(() => {
+      });
+      return Promise.resolve(void 0);
+    }
+    return new Promise((resolve2) => {
+      let settled = false;
+      const settle = (value, late = false) => {
+        if (settled) return;
+        settled = true;
+        clearTimeout(timer);
+        const waited = performance2.nodeTiming.idleTime - idleBefore;
+        this.#left = late ? 0 : this.#left - Math.max(0, waited - FREE_MS);
+        if (this.#left <= FREE_MS) this.#onExhausted();
+        resolve2(value);
+      };
+      const timer = setTimeout(() => setImmediate(settle, void 0, true), this.#left + FREE_MS);
+      reply.then(settle, () => settle(void 0));
+    });
+  }
+};
+
+// plugin/bridge/engine/batcher.ts
+var BATCH_MS = 10;
+var MAX_REQUEST_UNITS = 1 << 18;
+var Batcher = class {
+  #waiting = /* @__PURE__ */ new Set();
+  #timer;
+  sendSoon(feed) {
+    this.#waiting.add(feed);
+    this.#timer ??= setTimeout(() => {
+      this.#timer = void 0;
+      const feeds = [...this.#waiting].filter(({ connection }) => connection.alive);
+      this.#waiting.clear();
+      void send(feeds);
+    }, BATCH_MS).unref();
+  }
+  /** Resolves once all of this stream's text so far is judged, or the engine has failed. */
+  sendNow(feed) {
+    return send([feed]);
+  }
+  forget(feed) {
+    this.#waiting.delete(feed);
+  }
+};
+function send(feeds) {
+  let last = Promise.resolve();
+  let pieces = [];
+  let room = MAX_REQUEST_UNITS;
+  for (const feed of feeds) {
+    for (const source of feed.sources.values()) {
+      for (let end = safeEnd(source.unsent); end > 0; end = safeEnd(source.unsent)) {
+        if (end > room) {
+          last = judge(pieces);
+          pieces = [];
+          room = MAX_REQUEST_UNITS;
+        }
+        const { block, where, tool, unsent } = source;
+        pieces.push({ feed, part: { stream: feed.id, block, where, tool, text: unsent.slice(0, end) } });
+        source.unsent = unsent.slice(end);
+        room -= end;
+      }
+    }
+  }
+  return pieces.length > 0 ? judge(pieces) : last;
+}
+function safeEnd(text) {
+  const end = Math.min(text.length, MAX_REQUEST_UNITS);
+  return (text.charCodeAt(end - 1) & 64512) === 55296 ? end - 1 : end;
+}
+async function judge(pieces) {
+  try {
+    const reply = await pieces[0]?.feed.connection.request("step/parts", { parts: pieces.map(({ part }) => part) });
+    for (const [position, remedy] of Object.entries(reply?.remedies ?? {}))
+      pieces[Number(position)]?.feed.propose(remedy);
+  } catch {
+  }
+  for (const { feed, part } of pieces) feed.unjudged -= part.text.length;
+}
+
+// plugin/bridge/dsh/cleaning.ts
+var BLOCKS_PER_REQUEST = 2e3;
+var FIELD_NAME = /^reasoning(_content|_text)?$/;
+var REPLY_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+var Cleaning = class {
+  /** By message id: what is sent in its place, or null for one that has no loop. */
+  #judged = /* @__PURE__ */ new Map();
+  #spent = /* @__PURE__ */ new Set();
+  #trimmed = false;
+  async findLoops(connection, session, messages) {
+    const fresh = messages.filter((m) => m.role === "assistant" && !this.#judged.has(m.id) && !isSigned(m));
+    const pieces = new Map(fresh.flatMap(({ content }) => content).map((block) => [block, piecesOf(block)]));
+    const changed = /* @__PURE__ */ new Set();
+    for (const blocks of batches([...pieces.values()].flat())) {
+      const { texts } = await connection.request("history/clean", { session, blocks });
+      for (const [position, text] of Object.entries(texts))
+        changed.add(Object.assign(blocks[Number(position)] ?? {}, { text }));
+    }
+    for (const message of fresh) {
+      const content = message.content.map((block) => {
+        const kept = pieces.get(block) ?? [];
+        if (!kept.some((piece) => changed.has(piece))) return block;
+        const text = kept.map((piece) => piece.text).join("");
+        return { ...block, text: isBlank(text) ? PLACEHOLDER : text };
+      });
+      const edited = content.some((block, n) => block !== message.content[n]);
+      this.#judged.set(message.id, edited ? { ...message, content } : null);
+      this.#trimmed ||= edited;
+    }
+  }
+  /** A notice is spent once the model has replied to it. */
+  dropNotices(messages) {
+    const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
+    for (const message of messages.slice(0, Math.max(lastReply, 0))) if (isOurs(message)) this.#spent.add(message.id);
+  }
+  /** Returns the same array if there is nothing to change. */
+  applyTo(messages) {
+    if (!this.#trimmed && this.#spent.size === 0) return messages;
+    const latestFirst = [];
+    for (let n = messages.length - 1; n >= 0; n--) {
+      const message = this.#edited(messages[n]);
+      const [before, after] = [messages[n - 1], latestFirst.at(-1)];
+      const hasRecap = message.content.length > 1;
+      if (!this.#spent.has(message.id) || !before || !after) latestFirst.push(message);
+      else if (before.role !== "assistant" || after.role !== "assistant") {
+        if (hasRecap) latestFirst.push(message);
+      } else {
+        const joined = join2(this.#edited(before), after, hasRecap);
+        if (!joined) latestFirst.push(message);
+        else {
+          latestFirst[latestFirst.length - 1] = joined;
+          n--;
+        }
+      }
+    }
+    return latestFirst.reverse();
+  }
+  #edited(message) {
+    return this.#judged.get(message.id) ?? message;
+  }
+};
+function isSigned({ source }) {
+  const vouches = (key, value) => (key === "redacted" || /signature$/i.test(key)) && Boolean(value) && !(key === "thinkingSignature" ? FIELD_NAME : REPLY_ID).test(String(value));
+  const blocks = source.replayState?.blocks ?? [];
+  return blocks.some((block) => Object.entries(block).some(([key, value]) => vouches(key, value)));
+}
+function join2(stopped, next, neededRecap) {
+  const { replayState } = next.source;
+  const isWords = ({ type }) => type === "reasoning" || type === "text";
+  const stateOf = (type) => replayState?.blocks?.find((block) => block.type === type);
+  if (isSigned(stopped) || isSigned(next) || !stopped.content.every(isWords)) return void 0;
+  const both2 = [...stopped.content, ...next.content];
+  const words = ["reasoning", "text"].flatMap((type) => {
+    const texts = both2.filter((block) => block.type === type).map((block) => block.text ?? "");
+    const said = texts.filter((text, n) => !isBlank(text) && !texts.slice(n + 1).some((later) => later.includes(text)));
+    const needed = said.length > 0 || next.content.some((block) => block.type === type);
+    return needed ? [{ type, text: said.join("\n\n") || PLACEHOLDER }] : [];
+  });
+  const throughPiAi = neededRecap || [stopped, next].some(({ source }) => source.replayState?.response?.kind === "pi-ai");
+  if (throughPiAi && words[0]?.type === "reasoning" && !stateOf("reasoning")) return void 0;
+  const content = [...words, ...next.content.filter((block) => !isWords(block))];
+  if (!replayState?.blocks) return { ...next, content };
+  const blocks = [
+    ...words.map(({ type }) => stateOf(type) ?? { type }),
+    ...replayState.blocks.filter(({ type }) => type !== "reasoning" && type !== "text")
+  ];
+  return { ...next, content, source: { ...next.source, replayState: { ...replayState, blocks } } };
+}
+function piecesOf({ type, text = "" }) {
+  if (type !== "reasoning" && type !== "text") return [];
+  const pieces = [];
+  for (let rest = text; rest; ) {
+    const end = rest.length > MAX_REQUEST_UNITS ? safeEnd(rest) : rest.length;
+    pieces.push({ where: type === "text" ? "answer" : "reasoning", text: rest.slice(0, end) });
+    rest = rest.slice(end);
+  }
+  return pieces;
+}
+function* batches(pieces) {
+  let batch = [];
+  let units = 0;
+  for (const piece of pieces) {
+    if (units + piece.text.length > MAX_REQUEST_UNITS || batch.length === BLOCKS_PER_REQUEST) {
+      yield batch;
+      [batch, units] = [[], 0];
+    }
+    batch.push(piece);
+    units += piece.text.length;
+  }
+  if (batch.length > 0) yield batch;
+}
+
+// plugin/bridge/dsh/sessions.ts
+var MESSAGE_UNITS = 64 << 10;
+var REMEMBERED_REPLIES = 256;
+var Sessions = class {
+  #ctx;
+  #engine;
+  #states = /* @__PURE__ */ new Map();
+  constructor(ctx, engine) {
+    this.#ctx = ctx;
+    this.#engine = engine;
+  }
+  of(session) {
+    let state = this.#states.get(session.id);
+    if (!state) {
+      const title = safely("reading the title", () => this.#ctx.get("sessionTitle")?.get(session)?.title);
+      state = { turn: this.#newTurn(), title, replies: [] };
+      this.#states.set(session.id, state);
+    }
+    return state;
+  }
+  cleaningOf(session) {
+    const state = this.of(session);
+    state.cleaning ??= new Cleaning();
+    return state.cleaning;
+  }
+  /** Confirms a remedy and does what every kind shares. Returns its notice, which the caller delivers. */
+  apply(agent, connection, remedy, { reasoning, ...excerpt } = {}) {
+    const { session } = agent;
+    const { turn } = this.of(session);
+    const { id, memo, notice, compactSteps, pauseGoal, failRun } = remedy;
+    if (memo) this.#engine.remember(session.id, memo);
+    connection.notify("remedy/applied", { session: session.id, remedy: id, ...excerpt });
+    if (pauseGoal) {
+      safely("pausing the goal", () => {
+        const goal = activeGoal(this.#ctx, agent);
+        if (goal) this.#ctx.get("goals")?.pause(agent, goal);
+      });
+    }
+    if (failRun) {
+      const message = noticeMessage(session, { id: randomUUID(), parts: [{ text: "Ended." }], summary: "Ended" });
+      turn.beforeReading = { id: message.id, failRun };
+      return message;
+    }
+    if (notice && compactSteps) turn.beforeReading = { id: notice.id, compactSteps };
+    return notice && noticeMessage(session, notice, reasoning);
+  }
+  subscribe() {
+    const ctx = this.#ctx;
+    const global = { global: true };
+    ctx.on(
+      "session/event",
+      (session, event) => safely("following a session", () => this.#follow(session, event)),
+      global
+    );
+    ctx.on("session/disposed", (session) => this.#dispose(session), global);
+    ctx.on("agent/disposed", ({ agent }) => this.#dispose(agent.session), global);
+    ctx.on("agent/turn-stopping", ({ agent, signal }) => safely("resuming", () => this.#steer(agent, signal)), global);
+    ctx.on("agent/pre-step", (step, next) => this.#beforeStep(step, next), global);
+  }
+  #newTurn() {
+    return { waits: new WaitBudget(() => this.#engine.reportSlow()), number: 0, step: 0 };
+  }
+  #follow(session, { type, seq, data }) {
+    const { connection } = this.#engine;
+    if (type === "step/start") Object.assign(this.of(session).turn, { number: data.turn ?? 0, step: data.step ?? 0 });
+    else if (type === "session/title") this.of(session).title = data.title;
+    else if (type === "assistant/message") {
+      const { replies } = this.of(session);
+      if (replies.push(seq) > REMEMBERED_REPLIES) replies.shift();
+    } else if (type === "user/message" && data.source) {
+      const text = bothEnds(textOf(data.content), MESSAGE_UNITS);
+      connection?.notify("session/message", { session: session.id, source: sourceOf(data.source), text });
+    } else if (type === "turn/end") {
+      this.of(session).turn = this.#newTurn();
+      connection?.notify("turn/end", { session: session.id, reason: data.reason?.kind ?? "" });
+    }
+  }
+  #dispose({ id }) {
+    this.#states.delete(id);
+    this.#engine.connection?.notify("turn/end", { session: id, reason: "disposed" });
+  }
+  /**
+   * No wait stands between the check and the steer: a steer after Stop would start a new turn. A message that was
+   * steered into the turn keeps dsh from stopping, and so replaces the resume; a queued one waits for the task.
+   */
+  #steer(agent, signal) {
+    const turn = this.#states.get(agent.session.id)?.turn;
+    const resume = turn?.resume;
+    if (!resume) return;
+    turn.resume = void 0;
+    const registered = this.#engine.registeredFor("agent/turn-stopping") && this.#engine.registeredFor("agent.steer");
+    const strands = turn.beforeReading?.failRun && agent.inbox.nextTurn.length > 0;
+    if (registered && !signal.aborted && !strands && agent.inbox.nextStep.length === 0) agent.steer(resume);
+  }
+  async #beforeStep({ agent, messages, signal }, next) {
+    const state = this.#states.get(agent.session.id);
+    const planned = state?.turn.beforeReading;
+    if (!planned) return next();
+    state.turn.beforeReading = void 0;
+    const userSpoke = messages.some(({ source }) => source.kind.startsWith("user"));
+    if (!messages.some(({ id }) => id === planned.id)) return next();
+    if (planned.failRun) {
+      const decision = userSpoke ? await next() : void 0;
+      if (decision?.kind !== "enter") return { kind: "reject" };
+      return { ...decision, messages: decision.messages.filter((message) => !isOurs(message)) };
+    }
+    if (!userSpoke) await this.#compact(agent, state.replies.slice(-(planned.compactSteps ?? 1)), signal);
+    return next();
+  }
+  /** Runs between steps, where dsh runs its own compaction. All before the first of `replies` stays as it is. */
+  async #compact(agent, replies, signal) {
+    try {
+      const { nodes } = agent.session.surface;
+      const [first, last] = [replies.find((seq) => nodes.includes(seq)), nodes.at(-1)];
+      if (first !== void 0 && last !== void 0)
+        await compactionOf(this.#ctx, agent)?.compactRegion(first, last, agent, signal);
+    } catch (error) {
+      if (!signal.aborted)
+        say(`dsh did not compact the looped steps, so the turn resumes as it is: ${messageOf(error)}`);
+    }
+  }
+};
+
+// plugin/bridge/dsh/bridge.ts
+function sound(remedy) {
+  if (!remedy) return void 0;
+  const { notice, rewrite, refusal } = remedy;
+  const required = notice ? [notice.id, notice.summary, ...notice.parts?.map((part) => part?.text) ?? [void 0]] : [];
+  const optional = [rewrite?.opening, rewrite?.closing, refusal].filter((text) => text !== void 0);
+  return [...required, ...optional].every((text) => typeof text === "string" && text !== "") ? remedy : void 0;
+}
+
+// plugin/bridge/dsh/reply.ts
+var EXCERPT_LENGTH = 1e3;
+var WHERE = { reasoning: "reasoning", text: "answer", "tool-call": "arguments" };
+var Reply = class {
+  blocks = /* @__PURE__ */ new Map();
+  /** The block of the latest delta, while nothing else has followed. */
+  current;
+  /** A block has begun that the bridge would not know how to close. */
+  opaque = false;
+  /** The ends of blocks wait for the next chunk. If that is the finish, a remedy can still change them. */
+  #held = [];
+  /** Returns how many UTF-16 units that added. */
+  append(delta) {
+    const isCall = delta.type === "tool-call-delta";
+    const text = isCall ? delta.argumentsDelta ?? "" : delta.text;
+    const block = this.current?.block === delta.index ? this.current : this.#block(delta.index, isCall ? "arguments" : delta.type === "text-delta" ? "answer" : "reasoning");
+    if (isCall) {
+      block.callId = delta.id;
+      block.tool ||= delta.name;
+    }
+    this.current = block;
+    if (block.end) return 0;
+    block.text += text;
+    block.unsent += text;
+    return text.length;
+  }
+  /** Follows every chunk that is neither a delta nor the finish. Returns true if it holds the chunk back. */
+  note(chunk) {
+    this.current = void 0;
+    if (chunk.type === "block-start" || chunk.type === "block-end") {
+      const where = WHERE[chunk.type === "block-start" ? chunk.blockType : chunk.block.type];
+      const block = where && this.#block(chunk.index, where);
+      if (!block) this.opaque = true;
+      else if (chunk.type === "block-end" && !block.end) {
+        const text = chunk.block.text ?? chunk.block.arguments ?? block.text;
+        if (!block.text) block.unsent = text;
+        Object.assign(block, { end: chunk, text, callId: chunk.block.id, tool: chunk.block.name });
+      }
+    }
+    const holds = chunk.type === "block-end" || chunk.type === "usage";
+    if (holds) this.#held.push(chunk);
+    return holds;
+  }
+  get holding() {
+    return this.#held.length > 0;
+  }
+  release() {
+    for (const chunk of this.#held) {
+      const block = chunk.type === "block-end" && this.blocks.get(chunk.index);
+      if (block) block.stored = true;
+    }
+    return this.#held.splice(0);
+  }
+  get calls() {
+    return this.#blocksOf("arguments");
+  }
+  textOf(where) {
+    return this.#blocksOf(where).map(({ text }) => text).join("\n\n");
+  }
+  /** A call is run entire or not at all, so every call but a refused one must be whole. */
+  canRewrite({ cut, refusal }) {
+    const { calls } = this;
+    const refused = refusal ? calls.pop() : void 0;
+    if (refusal && (!refused?.callId || !refused.tool || refused.stored)) return false;
+    const target = cut && this.blocks.get(cut.block);
+    if (cut && (!target || target.stored || refused && target !== refused)) return false;
+    return !this.opaque && calls.every(({ end, text }) => end !== void 0 || isJson(text));
+  }
+  excerpt({ block, keep }) {
+    const text = this.blocks.get(block)?.text ?? "";
+    const point = offsetAfter(text, keep);
+    const before = text.slice(Math.max(0, point - EXCERPT_LENGTH), point);
+    return { before, after: text.slice(point, point + EXCERPT_LENGTH) };
+  }
+  /** Closes every block that dsh has not stored yet, and finishes. There is no replay state: it would vouch for other words. */
+  rewrite({ cut, refusal, rewrite = {} }, heldAnswer) {
+    const target = cut && this.blocks.get(cut.block);
+    if (target) target.text = target.text.slice(0, offsetAfter(target.text, cut.keep)) + (rewrite.closing ?? "");
+    const { calls } = this;
+    const refused = refusal ? calls.at(-1) : void 0;
+    if (refused) Object.assign(refused, { text: "{}", end: void 0 });
+    const open = [...this.blocks.values()].filter(({ stored }) => !stored);
+    const answer = open.find(({ where }) => where === "answer");
+    const words = [rewrite.opening, rewrite.restoreAnswer && heldAnswer, !rewrite.dropAnswer && answer?.text];
+    const said = words.filter((text) => text && !isBlank(text)).join("\n\n");
+    if (answer) answer.text = said;
+    const chunks = open.map((block) => ({ type: "block-end", index: block.block, block: contentOf(block) }));
+    if (!answer && (said || calls.length === 0 && !this.textOf("answer").trim())) {
+      chunks.push(...wholeBlock(Math.max(-1, ...this.blocks.keys()) + 1, "text", said || PLACEHOLDER));
+    }
+    const usage = this.#held.splice(0).filter(({ type }) => type === "usage");
+    return [...chunks, ...usage, { type: "finish", reason: { kind: calls.length > 0 ? "tool-calls" : "stop" } }];
+  }
+  #blocksOf(where) {
+    return [...this.blocks.values()].filter((block) => block.where === where);
+  }
+  #block(index, where) {
+    let block = this.blocks.get(index);
+    if (!block) {
+      block = {
+        block: index,
+        where,
+        text: "",
+        unsent: "",
+        tool: void 0,
+        callId: void 0,
+        end: void 0,
+        stored: false
+      };
+      this.blocks.set(index, block);
+    }
+    return block;
+  }
+};
+function contentOf({ where, text, callId, tool, end }) {
+  if (where === "arguments") return end?.block ?? { type: "tool-call", id: callId, name: tool, arguments: text };
+  return { type: where === "answer" ? "text" : "reasoning", text: text.trim() ? text.toWellFormed() : PLACEHOLDER };
+}
+function isJson(text) {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+function offsetAfter(text, codePoints) {
+  let at = 0;
+  for (let n = 0; n < codePoints && at < text.length; n++) at += (text.codePointAt(at) ?? 0) > 65535 ? 2 : 1;
+  return at;
+}
+
+// plugin/bridge/dsh/watch.ts
+var MAX_UNJUDGED = 256;
+var SILENCE_MS = 1e3;
+var lastStreamId = 0;
+var Watch = class {
+  reply = new Reply();
+  /** Proposed for the text so far, and applied only if the model is still writing it. */
+  proposals = [];
+  /** Called when a proposal should not wait for another chunk. */
+  onSilence;
+  #bridge;
+  #options;
+  #agent;
+  #turn;
+  #request;
+  #feed;
+  #opened;
+  #wanted = true;
+  #ended = false;
+  #log;
+  #silence;
+  constructor(bridge, options, agent) {
+    const { ctx, routes } = bridge;
+    const { session } = agent;
+    const { turn, title } = bridge.sessions.of(session);
+    this.#bridge = bridge;
+    this.#options = options;
+    this.#agent = agent;
+    this.#turn = turn;
+    turn.resume = void 0;
+    const subagent = session.header.origin === "subagent";
+    this.#request = {
+      session: session.id,
+      title: title?.slice(0, 1e3),
+      parent: subagent ? session.header.parentSession : void 0,
+      model: String(options.model).slice(0, 80),
+      turn: turn.number,
+      step: turn.step,
+      host: {
+        subagent,
+        headless: ctx.get("headlessStartup") !== void 0,
+        goalActive: safely("reading the goal", () => activeGoal(ctx, agent)) !== void 0,
+        canCompact: safely("finding compaction", () => compactionOf(ctx, agent)) !== void 0,
+        ...safely("reading the route", () => routes.factsOf(options, session)) ?? { dropsReasoning: true }
+      }
+    };
+  }
+  async open() {
+    const { waits } = this.#turn;
+    const opening = this.#join(false);
+    const opened = opening && await waits.wait(opening);
+    const connection = this.#feed?.connection;
+    if (!opened || !connection) return void 0;
+    if (opened.remedy) return this.#apply(opened.remedy);
+    const { session } = this.#agent;
+    const { messages } = this.#options;
+    const { sessions } = this.#bridge;
+    if (opened.cleanNotices) sessions.cleaningOf(session).dropNotices(messages);
+    if (opened.cleanLoops) await waits.wait(sessions.cleaningOf(session).findLoops(connection, session.id, messages));
+    this.#opened = opened;
+    return void 0;
+  }
+  /** Makes the request: dsh's own, unless the engine has asked for a change. */
+  send(original) {
+    const opened = this.#opened;
+    const options = this.#options;
+    const state = this.#bridge.sessions.of(this.#agent.session);
+    const cleaned = opened?.sendCleaned ? safely("cleaning the context", () => state.cleaning?.applyTo(options.messages)) : void 0;
+    const messages = cleaned ?? options.messages;
+    if (!opened || messages === options.messages && !opened.thinkingOff && !opened.model) return original();
+    return this.#bridge.routes.send(options, messages, opened, () => {
+      if (!opened.thinkingOff && !opened.model) state.cleaning = void 0;
+      return original();
+    });
+  }
+  /** Lets the rest of the stream pass. */
+  abandon() {
+    this.#wanted = false;
+    this.proposals = [];
+  }
+  get watching() {
+    return this.#wanted && !this.reply.opaque;
+  }
+  /**
+   * Takes a delta before dsh does, and returns a wait if too much text would otherwise pass unjudged.
+   * This runs for every few characters, so it usually makes no promise and no request.
+   */
+  take(delta) {
+    if (!this.watching) return void 0;
+    const added = this.reply.append(delta);
+    if (!this.#feed?.connection.alive) void this.#join(true);
+    else this.#feed.unjudged += added;
+    const feed = this.#feed;
+    if (!feed) return void 0;
+    this.#bridge.batcher.sendSoon(feed);
+    if (feed.unjudged <= MAX_UNJUDGED || !this.#turn.waits.remains()) return void 0;
+    return this.#turn.waits.wait(this.#bridge.batcher.sendNow(feed));
+  }
+  /** Applies the proposal for the block that is being written. A flood of calls has no one block. */
+  interrupt() {
+    const { current } = this.reply;
+    const fits = ({ cut }) => cut ? cut.block === current?.block : current?.where === "arguments";
+    const remedy = current && !current.end ? this.proposals.find(fits) : void 0;
+    this.proposals = this.proposals.filter((other) => other !== remedy);
+    return remedy && this.#apply(remedy);
+  }
+  async finish({ reason }) {
+    const feed = this.#leaveFeed();
+    if (!feed) return void 0;
+    if (this.watching) void this.#bridge.batcher.sendNow(feed);
+    const end = this.watching ? { finish: reason.kind, failure: reason.failure?.message?.slice(0, 1e3) } : {};
+    const verdict = await this.#turn.waits.wait(feed.connection.request("step/end", { stream: feed.id, ...end }));
+    return verdict?.remedy && this.#apply(verdict.remedy);
+  }
+  close() {
+    clearTimeout(this.#silence);
+    const feed = this.#leaveFeed();
+    feed?.connection.request("step/end", { stream: feed.id }).catch(() => {
+    });
+    if (this.#log) say(this.#log);
+  }
+  /** Returns the feed once, to whichever of `finish` and `close` comes first. */
+  #leaveFeed() {
+    const feed = this.#ended ? void 0 : this.#feed;
+    this.#ended = true;
+    if (feed) this.#bridge.batcher.forget(feed);
+    return feed;
+  }
+  /** Opens the stream with the running engine. One that has restarted is sent the reply again from its start. */
+  #join(rejoined) {
+    const connection = this.#bridge.engine.connectionFor("llm/stream");
+    const sources = this.reply.blocks;
+    const feed = connection && { id: ++lastStreamId, connection, sources, unjudged: 0, propose: this.#propose };
+    this.#feed = feed;
+    this.proposals = [];
+    if (!feed) return void 0;
+    for (const block of sources.values()) {
+      block.unsent = block.text;
+      feed.unjudged += block.text.length;
+    }
+    return feed.connection.request("step/open", { ...this.#request, stream: feed.id, rejoined }).then(
+      (opened) => {
+        this.#wanted &&= opened.watch;
+        const { session } = this.#request;
+        const history = opened.watch && safely("reading the history", () => unreadHistory(session, this.#options.messages, opened.readUpTo));
+        if (history) feed.connection.notify("history/read", history);
+        return opened;
+      },
+      (error) => {
+        if (feed.connection.alive) {
+          this.#wanted = false;
+          reportFault("guarding a stream", error);
+        }
+        return void 0;
+      }
+    );
+  }
+  #propose = (remedy) => {
+    this.proposals.push(remedy);
+    if (!remedy.cut?.proven || this.#ended) return;
+    clearTimeout(this.#silence);
+    this.#silence = setTimeout(() => this.onSilence?.(), SILENCE_MS);
+  };
+  #apply(proposed) {
+    const { reply } = this;
+    const remedy = sound(proposed);
+    const connection = this.#feed?.connection;
+    const stopped = this.#options.signal?.aborted === true || this.#bridge.engine.stopped;
+    if (!remedy || !connection || stopped || remedy.rewrite && !reply.canRewrite(remedy)) return void 0;
+    const turn = this.#turn;
+    const excerpt = remedy.cut && reply.excerpt(remedy.cut);
+    if (remedy.notice?.holdAnswer) turn.heldAnswer = reply.textOf("answer");
+    const closing = remedy.rewrite && reply.rewrite(remedy, turn.heldAnswer ?? "");
+    const reasoning = reply.textOf("reasoning");
+    const message = this.#bridge.sessions.apply(this.#agent, connection, remedy, { ...excerpt, reasoning });
+    this.#log = remedy.log;
+    const lastCall = reply.calls.at(-1)?.callId;
+    if (remedy.refusal && lastCall) turn.stoppedCall = { id: lastCall, refusal: remedy.refusal };
+    if (lastCall === void 0) turn.resume = message;
+    else if (message) safely("resuming", () => this.#agent.steer(message));
+    return closing;
+  }
+};
+
+// plugin/bridge/dsh/stream.ts
+function guardStreams(bridge) {
+  bridge.ctx.on(
+    "llm/stream",
+    (options, next) => {
+      const { sessionId, purpose } = options;
+      if (!sessionId || purpose || bridge.routes.isOurRequest(options)) return next();
+      const watch = safely("guarding a stream", () => {
+        const agents = bridge.ctx.get("agents");
+        if (!agents) throw new Error("this dsh has no `agents` service");
+        const agent = agents.get(sessionId);
+        return agent && new Watch(bridge, options, agent);
+      });
+      return watch ? guarded(watch, next) : next();
+    },
+    // First in line, so that other plugins see a changed request once.
+    { global: true, prepend: true }
+  );
+}
+function passOn(error) {
+  reportFault("guarding a stream", error);
+  return void 0;
+}
+async function* guarded(watch, next) {
+  const { reply } = watch;
+  let upstream;
+  let reading;
+  const chunkOrSilence = (resolve2, reject) => {
+    watch.onSilence = resolve2;
+    reading?.then(resolve2, reject);
+  };
+  try {
+    let closing = await watch.open().catch(passOn);
+    if (!closing) upstream = watch.send(next)[Symbol.asyncIterator]();
+    while (upstream && !closing) {
+      reading ??= upstream.next();
+      const step = await new Promise(chunkOrSilence);
+      if (step) {
+        reading = void 0;
+        if (step.done) break;
+        const chunk = step.value;
+        let held = false;
+        try {
+          if (chunk.type === "finish") closing = await watch.finish(chunk);
+          else if (isDelta(chunk)) {
+            const wait = watch.take(chunk);
+            if (wait) await wait;
+          } else held = watch.watching && reply.note(chunk);
+        } catch (error) {
+          watch.abandon();
+          passOn(error);
+        }
+        if (closing || held) continue;
+        if (reply.holding) yield* reply.release();
+        yield chunk;
+      }
+      if (watch.proposals.length > 0) closing = safely("cutting a stream", () => watch.interrupt());
+    }
+    void leave(upstream).catch(() => {
+    });
+    upstream = void 0;
+    yield* closing ?? reply.release();
+  } catch (error) {
+    yield* reply.release();
+    throw error;
+  } finally {
+    safely("closing a stream", () => watch.close());
+    await leave(upstream);
+  }
+}
+async function leave(upstream) {
+  await upstream?.return?.();
+}
+function isDelta(chunk) {
+  return chunk.type === "reasoning-delta" || chunk.type === "text-delta" || chunk.type === "tool-call-delta";
+}
+
+// plugin/bridge/dsh/tools.ts
+import { createHash } from "node:crypto";
+var MAX_BYTES = 256 << 10;
+var LAST_LINE_BYTES = 200;
+function bounded(text) {
+  if (Buffer.byteLength(text) <= MAX_BYTES) return text;
+  const trimmed = text.trim();
+  const lastLine = trimmed.slice(trimmed.lastIndexOf("\n") + 1);
+  const digest = createHash("sha256").update(text).digest("hex");
+  return `#x${digest}
+${Buffer.byteLength(lastLine) > LAST_LINE_BYTES ? "" : lastLine}`;
+}
+function guardTools({ ctx, engine, sessions }) {
+  const running = /* @__PURE__ */ new WeakMap();
+  const judgedAgent = (exec) => exec.parent === void 0 && !exec.signal?.aborted ? exec.agent : void 0;
+  function begin(exec, { session }) {
+    const text = typeof exec.arguments === "string" ? exec.arguments : JSON.stringify(exec.arguments ?? {});
+    const call = { session: session.id, name: exec.name.slice(0, 200), arguments: bounded(text), started: Date.now() };
+    const begun = { call };
+    running.set(exec, begun);
+    return begun;
+  }
+  function refusalOfStopped(exec) {
+    const stopped = exec.agent && sessions.of(exec.agent.session).turn.stoppedCall;
+    if (!exec.agent || stopped?.id !== exec.callId) return void 0;
+    sessions.of(exec.agent.session).turn.stoppedCall = void 0;
+    begin(exec, exec.agent).refused = true;
+    return stopped.refusal;
+  }
+  async function refusalOf(exec) {
+    const agent = judgedAgent(exec);
+    const connection = engine.connectionFor("tools/pre-execute");
+    if (!agent || !connection) return void 0;
+    const begun = begin(exec, agent);
+    const verdict = await sessions.of(agent.session).turn.waits.wait(connection.request("tool/before", begun.call));
+    const remedy = sound(verdict?.remedy);
+    if (!remedy?.refusal) return void 0;
+    begun.refused = true;
+    begun.notice = sessions.apply(agent, connection, remedy);
+    if (remedy.log) say(remedy.log);
+    return remedy.refusal;
+  }
+  async function noteOn(exec, result, decision) {
+    const agent = judgedAgent(exec);
+    if (!agent) return void 0;
+    const { call, refused, notice } = running.get(exec) ?? begin(exec, agent);
+    const connection = engine.connectionFor("tools/post-execute");
+    if (refused || !connection) return notice;
+    const asked = connection.request("tool/after", {
+      ...call,
+      ended: Date.now(),
+      // Two screenshots are two results.
+      content: bounded(result.content.map((block) => block.text ?? JSON.stringify(block)).join("\n")),
+      isError: result.isError,
+      reminded: decision.additionalContexts?.some(isDshReminder),
+      concludesTurn: result.concludesTurn
+    });
+    const remedy = sound((await sessions.of(agent.session).turn.waits.wait(asked))?.remedy);
+    if (remedy?.log) say(remedy.log);
+    return remedy && sessions.apply(agent, connection, remedy);
+  }
+  const passOn2 = (error) => void reportFault("judging a tool call", error);
+  const first = { global: true, prepend: true };
+  ctx.on(
+    "tools/pre-execute",
+    async (exec, next) => {
+      const stopped = refusalOfStopped(exec);
+      if (stopped) return { kind: "deny", reason: stopped };
+      const gate = await next();
+      if (gate.kind !== "allow" && gate.kind !== "ask") return gate;
+      const reason = await refusalOf(exec).catch(passOn2);
+      return reason ? { kind: "deny", reason } : gate;
+    },
+    first
+  );
+  ctx.on(
+    "tools/post-execute",
+    async (exec, result, next) => {
+      const decision = await next();
+      const note = await noteOn(exec, result, decision).catch(passOn2);
+      return note ? { ...decision, additionalContexts: [...decision.additionalContexts ?? [], note] } : decision;
+    },
+    first
+  );
+}
+
+// plugin/bridge/engine/connection.ts
 var import_json_rpc_2 = __toESM(require_dist(), 1);
 import { spawn } from "node:child_process";
 import { homedir } from "node:os";
 import { parse } from "node:path";
 
-// plugin/bridge/countdown.ts
+// plugin/bridge/engine/countdown.ts
 var TICK_MS = 50;
 var Countdown = class {
   #expire;
@@ -1190,7 +2131,21 @@ var Countdown = class {
   }
 };
 
-// plugin/bridge/connection.ts
+// plugin/bridge/engine/outage.ts
+var Outage = class _Outage extends Error {
+  reason;
+  constructor(reason) {
+    super(reason.en);
+    this.reason = reason;
+  }
+  static from(error) {
+    if (error instanceof _Outage) return error;
+    const cause = messageOf(error);
+    return new _Outage({ en: `the engine could not start: ${cause}`, zh: `引擎无法启动：${cause}` });
+  }
+};
+
+// plugin/bridge/engine/connection.ts
 var FROZEN_AFTER_MS = 1e3;
 var HANDSHAKE_WITHIN_MS = 1e4;
 var PAGE_REPLY_WITHIN_MS = 15e3;
@@ -1206,7 +2161,9 @@ var Connection = class {
   #unread = "";
   #complaint = "";
   #owed = 0;
-  #watchdog = new Countdown(() => this.fail(new Outage("the engine does not answer", "引擎没有响应")));
+  #watchdog = new Countdown(
+    () => this.fail(new Outage({ en: "the engine does not answer", zh: "引擎没有响应" }))
+  );
   constructor(path, dshHome, listener) {
     this.#listener = listener;
     const child = spawn(path, [], {
@@ -1225,7 +2182,7 @@ var Connection = class {
     child.on("error", (error) => this.fail(Outage.from(error)));
     child.on("close", (code, signal) => {
       const how = [signal ?? `exit code ${code}`, this.#complaint.trim().split("\n")[0]].filter(Boolean).join(": ");
-      this.fail(new Outage(`the engine stopped (${how})`, `引擎已退出（${how}）`));
+      this.fail(new Outage({ en: `the engine stopped (${how})`, zh: `引擎已退出（${how}）` }));
     });
     child.stdout.setEncoding("utf8").on("data", (text) => this.#read(text));
     child.stderr.setEncoding("utf8").on("data", (text) => {
@@ -1298,32 +2255,35 @@ var Connection = class {
     else if (message.method === void 0) this.#client.receive(message);
   }
   #garbled() {
-    const outage = new Outage("the engine wrote something that is not JSON-RPC", "引擎输出了不符合 JSON-RPC 的内容");
+    const outage = new Outage({
+      en: "the engine wrote something that is not JSON-RPC",
+      zh: "引擎输出了不符合 JSON-RPC 的内容"
+    });
     this.fail(outage);
     return outage;
   }
 };
 
-// plugin/bridge/locate.ts
+// plugin/bridge/engine/locate.ts
 import { execFile } from "node:child_process";
-import { createHash, randomUUID as randomUUID2 } from "node:crypto";
+import { createHash as createHash2, randomUUID as randomUUID2 } from "node:crypto";
 import { constants, existsSync } from "node:fs";
 import { access, chmod, copyFile, mkdir, readdir, readFile, rename, rm, stat } from "node:fs/promises";
 import { homedir as homedir2 } from "node:os";
-import { dirname as dirname2, join as join2, resolve } from "node:path";
+import { dirname as dirname2, join as join3, resolve } from "node:path";
 import { fileURLToPath as fileURLToPath2 } from "node:url";
 var KEEP_OTHER_ENGINES_MS = 30 * 24 * 3600 * 1e3;
-function places(dshHome) {
+function places(entry, dshHome) {
   const configured = process.env.DSH_HOME?.trim() || "~/.dsh";
   return {
-    packageRoot: fileURLToPath2(new URL("../..", import.meta.url)),
+    packageRoot: fileURLToPath2(new URL("../..", entry)),
     dshHome: dshHome ?? resolve(configured.replace(/^~(?=$|[\\/])/, homedir2)),
     platform: process.platform
   };
 }
 async function locateEngine(at, signal) {
   if (process.env.REPEAT_GUARD_ENGINE) return resolve(process.env.REPEAT_GUARD_ENGINE);
-  const prebuilt = join2(at.packageRoot, "plugin", "engines", `${at.platform}-${process.arch}`, engineName(at));
+  const prebuilt = join3(at.packageRoot, "plugin", "engines", `${at.platform}-${process.arch}`, engineName(at));
   if (!existsSync(prebuilt)) return cached(at, await sourceFiles(at.packageRoot), (path) => build(at, path, signal));
   if (at.platform !== "win32" && await succeeds(access(prebuilt, constants.X_OK))) return prebuilt;
   const copy = (path) => copyFile(prebuilt, path).then(() => chmod(path, 493));
@@ -1342,19 +2302,19 @@ function succeeds(work) {
   );
 }
 async function sourceFiles(root) {
-  const files = ["manifest.json", "go.mod", "go.sum", "main.go"].map((name2) => join2(root, name2));
+  const files = ["manifest.json", "go.mod", "go.sum", "main.go"].map((name2) => join3(root, name2));
   for (const folder of ["configform", "hooks", "plugin"]) {
-    for (const entry of await readdir(join2(root, folder), { recursive: true, withFileTypes: true })) {
-      if (entry.isFile()) files.push(join2(entry.parentPath, entry.name));
+    for (const entry of await readdir(join3(root, folder), { recursive: true, withFileTypes: true })) {
+      if (entry.isFile()) files.push(join3(entry.parentPath, entry.name));
     }
   }
   return files.sort();
 }
 async function cached(at, inputs, make) {
-  const digest = createHash("sha256").update(`${at.platform}-${process.arch}`);
+  const digest = createHash2("sha256").update(`${at.platform}-${process.arch}`);
   for (const input of inputs) digest.update(await readFile(input));
-  const engines = join2(at.dshHome, "repeat-guard", "engines");
-  const engine = join2(engines, digest.digest("hex").slice(0, 16), engineName(at));
+  const engines = join3(at.dshHome, "repeat-guard", "engines");
+  const engine = join3(engines, digest.digest("hex").slice(0, 16), engineName(at));
   if (existsSync(engine)) return engine;
   await succeeds(removeOld(engines));
   await mkdir(dirname2(engine), { recursive: true, mode: 448 });
@@ -1370,35 +2330,35 @@ async function cached(at, inputs, make) {
 }
 async function removeOld(engines) {
   for (const name2 of await readdir(engines)) {
-    const folder = join2(engines, name2);
+    const folder = join3(engines, name2);
     if (Date.now() - (await stat(folder)).mtimeMs > KEEP_OTHER_ENGINES_MS) await rm(folder, { recursive: true });
   }
 }
 function build(at, output, signal) {
   const env = { ...process.env, CGO_ENABLED: "0", GOWORK: "off", GOOS: "", GOARCH: "" };
   const flags = ["build", "-mod=readonly", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", output, "."];
-  return new Promise((built, failed2) => {
+  return new Promise((built, failed) => {
     const go = execFile("go", flags, { cwd: at.packageRoot, env, signal, windowsHide: true }, (error, _out, stderr) => {
       if (!error) {
         say(`built the engine, and cached it in ${dirname2(output)}`);
         return built();
       }
       if (error.code === "ENOENT") {
-        return failed2(
-          new Outage(
-            "this install has no prebuilt engine, and Go is not on PATH. Install the release tarball with `dsh plugin add`, or install Go 1.26 or later and restart dsh",
-            "此安装不含预编译的引擎，PATH 中也找不到 Go。请用 `dsh plugin add` 安装发布的压缩包，或安装 Go 1.26 及以上版本后重启 dsh"
-          )
+        return failed(
+          new Outage({
+            en: "this install has no prebuilt engine, and Go is not on PATH. Install the release tarball with `dsh plugin add`, or install Go 1.26 or later and restart dsh",
+            zh: "此安装不含预编译的引擎，PATH 中也找不到 Go。请用 `dsh plugin add` 安装发布的压缩包，或安装 Go 1.26 及以上版本后重启 dsh"
+          })
         );
       }
       const cause = (stderr.trim() || messageOf(error)).slice(-400);
-      failed2(new Outage(`building the engine failed: ${cause}`, `引擎编译失败：${cause}`));
+      failed(new Outage({ en: `building the engine failed: ${cause}`, zh: `引擎编译失败：${cause}` }));
     });
     go.once("spawn", () => say("this install has no prebuilt engine, so it is being built once with Go"));
   });
 }
 
-// plugin/bridge/engine.ts
+// plugin/bridge/engine/engine.ts
 var FIRST_RETRY_MS = 100;
 var LAST_RETRY_MS = 6e4;
 var HEALTHY_AFTER_MS = 3e4;
@@ -1461,11 +2421,15 @@ var Engine = class {
     else this.#memos.delete(session);
   }
   /** Asks the engine itself, so that a frozen one is never reported as guarding. */
-  async status(session) {
-    const live = await this.connection?.request("status", { session }).catch((error) => {
+  async status(query = {}) {
+    const live = await this.connection?.request("status", query).catch((error) => {
       this.connection?.fail(Outage.from(error));
     });
-    const idle = { state: this.#outage ? "down" : "starting", reason: this.#outage?.reason, warnings: [] };
+    const idle = {
+      state: this.#outage ? "down" : "starting",
+      reason: this.#outage?.reason,
+      warnings: []
+    };
     const status = live ?? idle;
     return { ...status, ...this.#host, warnings: [...status.warnings, ...faultWarnings()] };
   }
@@ -1518,575 +2482,26 @@ var Engine = class {
 function requireSameMajor(theirs) {
   const ours = manifest_default.protocol;
   if (String(theirs).split(".")[0] === ours.split(".")[0]) return;
-  throw new Outage(
-    `protocol mismatch: the bridge speaks ${ours} and the engine speaks ${theirs}; reinstall the plugin and restart dsh`,
-    `协议版本不一致：桥接层为 ${ours}，引擎为 ${theirs}。请重新安装插件并重启 dsh`
-  );
-}
-
-// plugin/bridge/feeder.ts
-var BATCH_MS = 10;
-var MAX_REQUEST_UNITS = 1 << 18;
-var Feeder = class {
-  #waiting = /* @__PURE__ */ new Set();
-  #timer;
-  sendSoon(feed) {
-    this.#waiting.add(feed);
-    this.#timer ??= setTimeout(() => {
-      this.#timer = void 0;
-      const feeds = [...this.#waiting].filter(({ connection }) => connection.alive);
-      this.#waiting.clear();
-      void this.#send(feeds);
-    }, BATCH_MS).unref();
-  }
-  /** Resolves once all of this stream's text so far is judged, or the engine has failed. */
-  sendNow(feed) {
-    return this.#send([feed]);
-  }
-  forget(feed) {
-    this.#waiting.delete(feed);
-  }
-  /** Only one engine runs at a time, so the feeds share a connection; and it answers in order. */
-  #send(feeds) {
-    let last = Promise.resolve();
-    let pieces = [];
-    let room = MAX_REQUEST_UNITS;
-    for (const feed of feeds) {
-      for (const block of feed.blocks.all.values()) {
-        for (let text = takeUnsent(block); text; text = takeUnsent(block)) {
-          if (text.length > room) {
-            last = judge(pieces);
-            pieces = [];
-            room = MAX_REQUEST_UNITS;
-          }
-          pieces.push({ feed, block, text });
-          room -= text.length;
-        }
-      }
-    }
-    return pieces.length > 0 ? judge(pieces) : last;
-  }
-};
-function takeUnsent(block) {
-  let end = Math.min(block.unsent.length, MAX_REQUEST_UNITS);
-  if ((block.unsent.charCodeAt(end - 1) & 64512) === 55296) end--;
-  const text = block.unsent.slice(0, end);
-  block.unsent = block.unsent.slice(end);
-  return text;
-}
-async function judge(pieces) {
-  const parts = pieces.map(
-    ({ feed, block, text }) => ({ stream: feed.id, block: block.index, answer: block.type === "text", text })
-  );
-  try {
-    const reply = await pieces[0]?.feed.connection.request("stream/text", { parts });
-    for (const cut of reply?.cuts ?? []) {
-      const piece = pieces.find(({ feed, block }) => feed.id === cut.stream && block.index === cut.block);
-      if (piece) piece.block.cut = cut;
-    }
-  } catch {
-  }
-  for (const { feed, text } of pieces) feed.unjudged -= text.length;
-}
-
-// plugin/bridge/blocks.ts
-var EXCERPT_BEFORE = 200;
-var EXCERPT_AFTER = 400;
-var NOTHING_KEPT = "…";
-var Blocks = class {
-  all = /* @__PURE__ */ new Map();
-  /** A tool call has begun, or a block that the bridge would not know how to close. */
-  acting = false;
-  #nextIndex = 0;
-  append(delta) {
-    const block = this.all.get(delta.index) ?? this.#add(delta.index, delta.type === "text-delta" ? "text" : "reasoning");
-    block.text += delta.text;
-    block.unsent += delta.text;
-    return block;
-  }
-  /** Follows every chunk other than a text or reasoning delta. */
-  note(chunk) {
-    if (chunk.type === "tool-call-delta") this.acting = true;
-    else if (chunk.type === "block-start") this.#begin(chunk.index, chunk.blockType);
-    else if (chunk.type === "block-end") {
-      const block = this.#begin(chunk.index, chunk.block.type);
-      if (block) Object.assign(block, { open: false, unsent: "", text: chunk.block.text ?? block.text });
-    }
-  }
-  textOf(type) {
-    const texts = [...this.all.values()].filter((block) => block.type === type).map((block) => block.text);
-    return texts.join("\n\n");
-  }
-  /** Closes every open block, adds the guard's own answer if there is one, and finishes. */
-  closing(ending) {
-    const chunks = [];
-    let answer = ending;
-    for (const { index, type, text, open } of this.all.values()) {
-      if (!open) continue;
-      let stored = text.trim() ? text.toWellFormed() : NOTHING_KEPT;
-      if (answer && type === "text") {
-        stored = text.trim() ? `${answer}
-
-${stored}` : answer;
-        answer = void 0;
-      }
-      chunks.push({ type: "block-end", index, block: { type, text: stored } });
-    }
-    if (answer) {
-      const index = this.#nextIndex;
-      chunks.push(
-        { type: "block-start", index, blockType: "text" },
-        { type: "text-delta", index, text: answer },
-        { type: "block-end", index, block: { type: "text", text: answer } }
-      );
-    }
-    return [...chunks, { type: "finish", reason: { kind: "stop" } }];
-  }
-  #begin(index, type) {
-    if (type === "reasoning" || type === "text") return this.all.get(index) ?? this.#add(index, type);
-    this.acting = true;
-    return void 0;
-  }
-  #add(index, type) {
-    const block = { index, type, text: "", unsent: "", open: true };
-    this.all.set(index, block);
-    this.#nextIndex = Math.max(this.#nextIndex, index + 1);
-    return block;
-  }
-};
-function splitAt(text, keep) {
-  const advance = (from, codePoints) => {
-    let at = from;
-    for (let n = 0; n < codePoints && at < text.length; n++) at += (text.codePointAt(at) ?? 0) > 65535 ? 2 : 1;
-    return at;
-  };
-  const start = advance(0, keep - EXCERPT_BEFORE);
-  const point = advance(start, Math.min(keep, EXCERPT_BEFORE));
-  return {
-    kept: text.slice(0, point),
-    before: text.slice(start, point),
-    after: text.slice(point, advance(point, EXCERPT_AFTER))
-  };
-}
-
-// plugin/bridge/patience.ts
-import { performance as performance2 } from "node:perf_hooks";
-var ALLOWANCE_MS = 750;
-var FREE_MS = 2;
-var REFILL_PER_MS = 5e-3;
-var Patience = class {
-  #left = ALLOWANCE_MS;
-  #refilledAt = performance2.now();
-  #onExhausted;
-  constructor(onExhausted) {
-    this.#onExhausted = onExhausted;
-  }
-  remains() {
-    const now = performance2.now();
-    this.#left = Math.min(ALLOWANCE_MS, this.#left + (now - this.#refilledAt) * REFILL_PER_MS);
-    this.#refilledAt = now;
-    return this.#left > FREE_MS;
-  }
-  /** Resolves to undefined if the reply fails or is late. */
-  wait(reply) {
-    const idleBefore = performance2.nodeTiming.idleTime;
-    if (!this.remains()) {
-      reply.catch(() => {
-      });
-      return Promise.resolve(void 0);
-    }
-    return new Promise((resolve2) => {
-      let settled = false;
-      const settle = (value, late = false) => {
-        if (settled) return;
-        settled = true;
-        clearTimeout(timer);
-        const waited = performance2.nodeTiming.idleTime - idleBefore;
-        this.#left = late ? 0 : this.#left - Math.max(0, waited - FREE_MS);
-        if (this.#left <= FREE_MS) this.#onExhausted();
-        resolve2(value);
-      };
-      const timer = setTimeout(() => setImmediate(settle, void 0, true), this.#left + FREE_MS);
-      reply.then(settle, () => settle(void 0));
-    });
-  }
-};
-
-// plugin/bridge/turns.ts
-function userIsWaiting(agent) {
-  return agent.inbox.nextTurn.some((message) => isFromUser(message.source));
-}
-var Turns = class {
-  #ctx;
-  #engine;
-  #turns = /* @__PURE__ */ new Map();
-  constructor(ctx, engine) {
-    this.#ctx = ctx;
-    this.#engine = engine;
-  }
-  of(session) {
-    let turn = this.#turns.get(session);
-    if (!turn) {
-      turn = { patience: new Patience(() => this.#engine.reportSlow()), step: 0 };
-      this.#turns.set(session, turn);
-    }
-    return turn;
-  }
-  /** Arms the plan's resume, or pauses the goal that would undo its ending. `lostReasoning` rides with the resume. */
-  apply(agent, turn, { resume, memo }, lostReasoning = "") {
-    this.#engine.remember(agent.session.id, memo);
-    if (resume) {
-      const recap = lostReasoning.trim() ? [`${resume.recap}
-
-${lostReasoning}
-
-`] : [];
-      turn.resume = pluginMessage(agent.session, [...recap, resume.text], resume.summary);
-      turn.compactNext = resume.compact;
-      return;
-    }
-    safely("pausing the goal", () => {
-      const goal = activeGoal(this.#ctx, agent);
-      if (goal) this.#ctx.get("goals")?.pause(agent, goal);
-    });
-  }
-  subscribe() {
-    const ctx = this.#ctx;
-    const global = { global: true };
-    ctx.on(
-      "session/event",
-      ({ id }, { type, data }) => {
-        if (type === "step/start") this.of(id).step = data.step ?? 0;
-        else if (type === "turn/end") this.#reach(id, "turn-end");
-        else if (type === "user/message" && isFromUser(data.source)) this.#reach(id, "user-message");
-      },
-      global
-    );
-    ctx.on("session/disposed", ({ id }) => this.#reach(id, "disposed"), global);
-    ctx.on("agent/disposed", ({ agent }) => this.#reach(agent.session.id, "disposed"), global);
-    ctx.on("agent/turn-stopping", ({ agent, signal }) => safely("resuming", () => this.#steer(agent, signal)), global);
-    ctx.on("agent/pre-step", ({ agent, signal }, next) => this.#compact(agent, signal).then(next), global);
-  }
-  #reach(session, event) {
-    if (event !== "user-message") this.#turns.delete(session);
-    this.#engine.connection?.notify("session/boundary", { session, event });
-  }
-  /** No wait stands between the check and the steer: a steer after Stop would start a new turn. */
-  #steer(agent, signal) {
-    const turn = this.#turns.get(agent.session.id);
-    const resume = turn?.resume;
-    if (!resume) return;
-    turn.resume = void 0;
-    const registered = this.#engine.registeredFor("agent/turn-stopping") && this.#engine.registeredFor("agent.steer");
-    if (registered && !signal.aborted && !userIsWaiting(agent)) agent.steer(resume);
-  }
-  /** Runs between steps, where dsh runs its own compaction. */
-  async #compact(agent, signal) {
-    const turn = this.#turns.get(agent.session.id);
-    if (!turn?.compactNext) return;
-    turn.compactNext = false;
-    try {
-      await compactionOf(this.#ctx, agent)?.compactIfNeeded(agent, "context-overflow", signal);
-    } catch (error) {
-      if (!signal.aborted) say(`dsh could not compact the session, so it resumes as it is: ${messageOf(error)}`);
-    }
-  }
-};
-
-// plugin/bridge/watch.ts
-var MAX_UNJUDGED = 256;
-var lastStreamId = 0;
-var Watch = class {
-  #bridge;
-  #options;
-  #agent;
-  #turn;
-  #facts;
-  #blocks = new Blocks();
-  #feed;
-  #wanted = true;
-  #answered = false;
-  #applied;
-  constructor(bridge, options, agent) {
-    const { ctx } = bridge;
-    const { session } = agent;
-    this.#bridge = bridge;
-    this.#options = options;
-    this.#agent = agent;
-    this.#turn = bridge.turns.of(session.id);
-    this.#turn.resume = void 0;
-    const goalActive = safely("reading the goal", () => activeGoal(ctx, agent)) !== void 0;
-    this.#facts = {
-      session: session.id,
-      model: String(options.model).slice(0, 80),
-      step: this.#turn.step,
-      dropsReasoning: this.#dropsReasoning("cut"),
-      lastMessageOnly: showsLastMessageOnly(ctx, session),
-      goalActive,
-      canCompact: goalActive && safely("finding compaction", () => compactionOf(ctx, agent)) !== void 0
-    };
-  }
-  async open() {
-    const opening = this.#join(false);
-    const plan = opening && await this.#turn.patience.wait(opening);
-    if (!plan?.ending || this.#stopped()) return void 0;
-    this.#apply(plan);
-    return this.#blocks.closing(plan.ending);
-  }
-  /**
-   * Takes a chunk before dsh does. Returns its block if it is a delta that may be followed by a cut.
-   * This runs for every few characters, so it makes no promise and no request.
-   */
-  take(chunk) {
-    if (chunk.type !== "reasoning-delta" && chunk.type !== "text-delta") {
-      this.#blocks.note(chunk);
-      return void 0;
-    }
-    if (!this.#wanted || this.#blocks.acting) return void 0;
-    const block = this.#blocks.append(chunk);
-    if (!this.#feed?.connection.alive) void this.#join(true);
-    else this.#feed.unjudged += chunk.text.length;
-    if (this.#feed) this.#bridge.feeder.sendSoon(this.#feed);
-    return block.open ? block : void 0;
-  }
-  /** A wait, if too much text would otherwise pass unjudged. */
-  catchUp() {
-    const feed = this.#feed;
-    if (!feed || feed.unjudged <= MAX_UNJUDGED || !this.#turn.patience.remains()) return void 0;
-    return this.#turn.patience.wait(this.#bridge.feeder.sendNow(feed));
-  }
-  cut(block) {
-    const { cut } = block;
-    block.cut = void 0;
-    if (!cut || this.#stopped()) return void 0;
-    const { kept, before, after } = splitAt(block.text, cut.keep);
-    const { plan } = cut;
-    if (plan && !isSound(plan)) return void 0;
-    this.#feed?.connection.notify("stream/cut", { stream: cut.stream, block: block.index, before, after });
-    if (!plan) return void 0;
-    block.text = kept;
-    this.#apply(plan, this.#facts.dropsReasoning);
-    return this.#blocks.closing(plan.ending);
-  }
-  async finish({ reason, ...rest }) {
-    const feed = this.#feed;
-    const atOutputLimit = reason.kind === "max-tokens";
-    if (!feed || !this.#wanted || this.#blocks.acting || reason.kind !== "stop" && !atOutputLimit) return void 0;
-    this.#answered = this.#blocks.textOf("text").trim() !== "";
-    if (this.#answered || !this.#blocks.textOf("reasoning").trim() || userIsWaiting(this.#agent)) return void 0;
-    const asked = feed.connection.request("stream/stalled", { stream: feed.id, atOutputLimit });
-    const plan = (await this.#turn.patience.wait(asked))?.plan;
-    if (!plan || !isSound(plan) || this.#stopped()) return void 0;
-    this.#apply(plan, this.#dropsReasoning("stalled"));
-    return plan.ending ? this.#blocks.closing(plan.ending) : [{ ...rest, reason: { kind: "stop" } }];
-  }
-  close() {
-    const feed = this.#feed;
-    if (feed) {
-      this.#bridge.feeder.forget(feed);
-      feed.connection.notify("stream/close", { stream: feed.id, answered: this.#answered, applied: !!this.#applied });
-    }
-    if (this.#applied) say(this.#applied.log);
-  }
-  /** Opens the stream with the running engine. One that has restarted is sent the open blocks from their start. */
-  #join(rejoined) {
-    const connection = this.#bridge.engine.connectionFor("llm/stream");
-    this.#feed = connection && { id: ++lastStreamId, connection, blocks: this.#blocks, unjudged: 0 };
-    if (!this.#feed) return void 0;
-    for (const block of this.#blocks.all.values()) {
-      block.unsent = block.open ? block.text : "";
-      this.#feed.unjudged += block.unsent.length;
-    }
-    const feed = this.#feed;
-    return feed.connection.request("stream/open", { ...this.#facts, stream: feed.id, rejoined }).then(
-      ({ watch, plan }) => {
-        this.#wanted = watch;
-        return plan && isSound(plan) ? plan : void 0;
-      },
-      (error) => {
-        if (feed.connection.alive) {
-          this.#wanted = false;
-          reportFault("guarding a stream", error);
-        }
-        return void 0;
-      }
-    );
-  }
-  #apply(plan, carryReasoning = false) {
-    this.#bridge.turns.apply(this.#agent, this.#turn, plan, carryReasoning ? this.#blocks.textOf("reasoning") : "");
-    this.#applied = plan;
-  }
-  #dropsReasoning(step) {
-    const { ctx } = this.#bridge;
-    return safely("reading the route", () => dropsReasoning(ctx, this.#options.provider, this.#agent.session, step)) ?? true;
-  }
-  /** After Stop, or an unload, no resume could follow a cut. */
-  #stopped() {
-    return this.#options.signal?.aborted === true || this.#bridge.engine.stopped;
-  }
-};
-function isSound({ resume, ending, log, memo }) {
-  const texts = resume ? [resume.text, resume.summary, resume.recap] : [ending];
-  return [...texts, log].every((text) => typeof text === "string" && text !== "") && memo instanceof Object;
-}
-
-// plugin/bridge/stream.ts
-function guardStreams(bridge) {
-  bridge.ctx.on(
-    "llm/stream",
-    (options, next) => {
-      const { sessionId, purpose } = options;
-      if (!sessionId || purpose) return next();
-      const watch = safely("guarding a stream", () => {
-        const agents = bridge.ctx.get("agents");
-        if (!agents) throw new Error("this dsh has no `agents` service");
-        const agent = agents.get(sessionId);
-        return agent && new Watch(bridge, options, agent);
-      });
-      return watch ? guarded(watch, next) : next();
-    },
-    { global: true }
-  );
-}
-function passOn(error) {
-  reportFault("guarding a stream", error);
-  return void 0;
-}
-async function* guarded(watch, next) {
-  let upstream;
-  try {
-    let closing = await watch.open().catch(passOn);
-    if (!closing) upstream = next()[Symbol.asyncIterator]();
-    let faulty = false;
-    while (upstream && !closing) {
-      const step = await upstream.next();
-      if (step.done) return;
-      const chunk = step.value;
-      let block;
-      try {
-        block = faulty ? void 0 : watch.take(chunk);
-        const wait = block && watch.catchUp();
-        if (wait) await wait;
-        if (!faulty && chunk.type === "finish") closing = await watch.finish(chunk);
-      } catch (error) {
-        faulty = true;
-        passOn(error);
-      }
-      if (closing) break;
-      yield chunk;
-      if (block?.cut) {
-        const proposed = block;
-        closing = safely("cutting a stream", () => watch.cut(proposed));
-      }
-    }
-    void leave(upstream).catch(() => {
-    });
-    upstream = void 0;
-    yield* closing ?? [];
-  } finally {
-    safely("closing a stream", () => watch.close());
-    await leave(upstream);
-  }
-}
-async function leave(upstream) {
-  await upstream?.return?.();
-}
-
-// plugin/bridge/tools.ts
-import { createHash as createHash2 } from "node:crypto";
-var MAX_STRING_UNITS = 64 << 10;
-var MAX_ARGUMENTS_UNITS = 512 << 10;
-var EDGE_UNITS = 16 << 10;
-function shortened(text, limit) {
-  if (text.length <= limit) return text;
-  const digest = createHash2("sha256").update(text.slice(EDGE_UNITS, -EDGE_UNITS)).digest("base64url");
-  return `${text.slice(0, EDGE_UNITS)}[${digest}]${text.slice(-EDGE_UNITS)}`;
-}
-function argumentsText(value) {
-  const shortenStrings = (_key, item) => typeof item === "string" ? shortened(item, MAX_STRING_UNITS) : item;
-  return shortened(
-    typeof value === "string" ? value : JSON.stringify(value ?? {}, shortenStrings),
-    MAX_ARGUMENTS_UNITS
-  );
-}
-function resultText({ content }) {
-  return shortened(content.map((block) => block.text ?? JSON.stringify(block)).join("\n"), MAX_STRING_UNITS);
-}
-function failed({ isError, value }) {
-  return isError || typeof value?.exitCode === "number" && value.exitCode !== 0;
-}
-function guardTools({ ctx, engine, turns }) {
-  const running = /* @__PURE__ */ new WeakMap();
-  const judgedAgent = (exec) => exec.parent === void 0 && !exec.signal?.aborted ? exec.agent : void 0;
-  function callOf(exec, { session }) {
-    const call = running.get(exec) ?? {
-      session: session.id,
-      name: exec.name,
-      arguments: argumentsText(exec.arguments),
-      started: Date.now()
-    };
-    running.set(exec, call);
-    return call;
-  }
-  async function refusalOf(exec) {
-    const agent = judgedAgent(exec);
-    const connection = engine.connectionFor("tools/pre-execute");
-    if (!agent || !connection) return void 0;
-    const call = callOf(exec, agent);
-    const gate = await turns.of(call.session).patience.wait(connection.request("tool/before", call));
-    call.refused = typeof gate?.refusal === "string";
-    return call.refused ? gate?.refusal : void 0;
-  }
-  async function noteOn(exec, result, decision) {
-    const agent = judgedAgent(exec);
-    const connection = engine.connectionFor("tools/post-execute");
-    if (!agent || !connection) return void 0;
-    const call = callOf(exec, agent);
-    const turn = turns.of(call.session);
-    const asked = connection.request("tool/after", {
-      ...call,
-      ended: Date.now(),
-      result: resultText(result),
-      failed: failed(result),
-      refused: call.refused === true,
-      reminded: decision.additionalContexts?.some(isDshReminder) === true,
-      concludesTurn: result.concludesTurn === true
-    });
-    const advice = await turn.patience.wait(asked);
-    if (advice?.compact) turn.compactNext = true;
-    const note = advice?.note;
-    return typeof note?.text === "string" ? pluginMessage(agent.session, [note.text], note.summary) : void 0;
-  }
-  const passOn2 = (error) => void reportFault("judging a tool call", error);
-  ctx.on(
-    "tools/pre-execute",
-    async (exec, next) => {
-      const gate = await next();
-      if (gate.kind !== "allow" && gate.kind !== "ask") return gate;
-      const reason = await refusalOf(exec).catch(passOn2);
-      return reason ? { kind: "deny", reason } : gate;
-    },
-    { global: true }
-  );
-  ctx.on(
-    "tools/post-execute",
-    async (exec, result, next) => {
-      const decision = await next();
-      const note = await noteOn(exec, result, decision).catch(passOn2);
-      return note ? { ...decision, additionalContexts: [...decision.additionalContexts ?? [], note] } : decision;
-    },
-    { global: true, prepend: true }
-  );
+  throw new Outage({
+    en: `protocol mismatch: the bridge speaks ${ours} and the engine speaks ${theirs}; reinstall the plugin and restart dsh`,
+    zh: `协议版本不一致：桥接层为 ${ours}，引擎为 ${theirs}。请重新安装插件并重启 dsh`
+  });
 }
 
 // plugin/bridge/index.ts
 var name = "dsh-repeat-guard-go";
 async function apply(ctx) {
   try {
-    const engine = new Engine(places(ctx.get("dshHomePath")?.()), hostFacts(ctx));
+    const engine = new Engine(places(import.meta.url, ctx.get("dshHomePath")?.()), hostFacts(ctx));
     ctx.effect(() => () => engine.stop());
-    const bridge = { ctx, engine, feeder: new Feeder(), turns: new Turns(ctx, engine) };
-    bridge.turns.subscribe();
+    const bridge = {
+      ctx,
+      engine,
+      batcher: new Batcher(),
+      routes: new Routes(ctx),
+      sessions: new Sessions(ctx, engine)
+    };
+    bridge.sessions.subscribe();
     guardStreams(bridge);
     guardTools(bridge);
     offerControls(ctx, engine);

@@ -8,7 +8,7 @@ import { enginesOf, isRunning, POSIX_ONLY } from './testing/processes.ts';
 import { answer, bash, sing, THOUGHT } from './testing/script.ts';
 
 const LONG_THOUGHT = prose(4000);
-const REGISTER = `read -r line; echo '{"jsonrpc":"2.0","id":1,"result":{"protocol":"1.0.0","hooks":["llm/stream","tools/pre-execute","tools/post-execute"]}}'`;
+const REGISTER = `read -r line; echo '{"jsonrpc":"2.0","id":1,"result":{"protocol":"2.0.0","hooks":["llm/stream","tools/pre-execute","tools/post-execute"]}}'`;
 
 /** A turn whose reasoning is interrupted half-way by `midway`. */
 const turn = (midway = async () => {}) => [
@@ -44,8 +44,8 @@ const BAD_ENGINES = {
   'prints garbage': [() => engineScript('exec yes garbage'), /not JSON-RPC/],
   'prints garbage after the handshake': [() => engineScript(`${REGISTER}; read -r line; exec yes 42`), /not JSON-RPC/],
   'is of the wrong version': [
-    () => engineScript(`${REGISTER.replace('1.0.0', '7.0.0')}; exec cat >/dev/null`),
-    /1\.0\.0.*7\.0\.0/,
+    () => engineScript(`${REGISTER.replace('2.0.0', '7.0.0')}; exec cat >/dev/null`),
+    /2\.0\.0.*7\.0\.0/,
   ],
   'never shakes hands': [() => engineScript('exec sleep 100'), /not ready yet/],
   'freezes after every handshake': [() => engineScript(`${REGISTER}; exec sleep 100`), /slow or frozen/],

@@ -7,7 +7,7 @@ const FREE_MS = 2;
 const REFILL_PER_MS = 0.005;
 
 /** Bounds how long one turn waits for the engine in all. Past that, replies are used only if they come in time. */
-export class Patience {
+export class WaitBudget {
   #left = ALLOWANCE_MS;
   #refilledAt = performance.now();
   readonly #onExhausted: () => void;

@@ -1,18 +1,18 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setImmediate as settle } from 'node:timers/promises';
-import { Patience } from './patience.ts';
+import { WaitBudget } from './waitbudget.ts';
 
 /** Waits for `count` replies that each take `replyMs` on a mock clock. Returns the time spent and the replies used. */
 async function waitFor(t, count, replyMs) {
   t.mock.timers.enable({ apis: ['setTimeout', 'Date'] });
   t.mock.method(performance, 'now', () => Date.now());
   t.mock.getter(performance.nodeTiming, 'idleTime', () => Date.now());
-  const patience = new Patience(() => {});
+  const budget = new WaitBudget(() => {});
   let used = 0;
   for (let n = 0; n < count; n++) {
     let waiting = true;
-    void patience.wait(new Promise((resolve) => setTimeout(resolve, replyMs, 1))).then((reply) => {
+    void budget.wait(new Promise((resolve) => setTimeout(resolve, replyMs, 1))).then((reply) => {
       used += reply ?? 0;
       waiting = false;
     });

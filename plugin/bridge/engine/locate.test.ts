@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { scratchFolder } from '../e2e/testing/dsh.ts';
+import { scratchFolder } from '../../e2e/testing/dsh.ts';
 import { locateEngine } from './locate.ts';
 
 function windowsInstall() {

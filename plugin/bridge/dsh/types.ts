@@ -1,57 +1,79 @@
 // The parts of dsh that the bridge touches. Importing dsh's own types would make it a peer dependency.
 
+export interface Content {
+  type: string;
+  text?: string;
+  /** Before log format 4, a tool's result is nested in a block of a user message. */
+  content?: readonly Content[];
+  id?: string;
+  name?: string;
+  arguments?: string;
+}
+
+/** What an adapter needs to send a reply back as it came: one entry for each block. */
+export interface ReplayState {
+  response?: { kind?: string; api?: string };
+  blocks?: readonly Record<string, unknown>[];
+}
+
 export interface Message {
   id: string;
-  role: 'user';
-  content: { type: 'text'; text: string }[];
-  source: { kind: string; plugin?: string; form?: string; summary?: string };
+  role: string;
+  content: readonly Content[];
+  source: { kind: string; plugin?: string; form?: string; summary?: string; replayState?: ReplayState };
 }
 
 export interface Session {
   id: string;
-  header: { version: number; origin?: string };
+  header: { version: number; origin?: string; parentSession?: string };
+  surface: { nodes: readonly number[] };
 }
 
 export interface Agent {
   session: Session;
-  inbox: { nextTurn: readonly Message[] };
+  inbox: { nextTurn: readonly Message[]; nextStep: readonly Message[] };
   steer(message: Message): void;
 }
 
 export interface SessionEvent {
   type: string;
-  data: { step?: number; source?: { kind: string } };
+  seq: number;
+  data: Partial<Message> & { turn?: number; step?: number; title?: string; reason?: { kind: string } };
 }
 
 export interface StreamOptions {
   provider: string;
   model: string;
+  messages: readonly Message[];
+  reasoningEffort?: string;
+  maxTokens?: number;
   sessionId?: string;
   purpose?: string;
   signal?: AbortSignal;
 }
 
-export interface Delta {
-  type: 'reasoning-delta' | 'text-delta';
+export type Delta =
+  | { type: 'reasoning-delta' | 'text-delta'; index: number; text: string }
+  | { type: 'tool-call-delta'; index: number; id: string; name?: string; argumentsDelta: string };
+
+export interface BlockEnd {
+  type: 'block-end';
   index: number;
-  text: string;
+  block: Content;
 }
 
 export interface Finish {
   type: 'finish';
-  reason: { kind: string };
+  reason: { kind: string; failure?: { message: string; code: string } };
+  replayState?: ReplayState;
 }
 
 /** Later hosts may send more types; those pass untouched. */
 export type Chunk =
-  | Delta
-  | Finish
-  | { type: 'block-start'; index: number; blockType: string }
-  | { type: 'block-end'; index: number; block: { type: string; text?: string } }
-  | { type: 'tool-call-delta'; index: number }
-  | { type: 'usage' };
+  Delta | Finish | { type: 'block-start'; index: number; blockType: string } | BlockEnd | { type: 'usage' };
 
 export interface ToolExecution {
+  callId: string;
   name: string;
   arguments: unknown;
   agent?: Agent;
@@ -60,9 +82,8 @@ export interface ToolExecution {
 }
 
 export interface ToolResult {
-  content: { type: string; text?: string }[];
+  content: readonly Content[];
   isError: boolean;
-  value?: { exitCode?: unknown } | null;
   concludesTurn?: boolean;
 }
 
@@ -86,10 +107,19 @@ export type RpcResult =
   { ok: true; value: unknown } | { ok: false; error: { code: string; message: string; details: object } };
 
 export interface Compaction {
-  compactIfNeeded(agent: Agent, trigger: 'context-overflow', signal: AbortSignal): Promise<unknown>;
+  compactRegion(firstSeq: number, lastSeq: number, agent: Agent, signal: AbortSignal): Promise<unknown>;
 }
 
-interface Services {
+export interface PreStep {
+  agent: Agent;
+  /** What the step is about to read. */
+  messages: readonly Message[];
+  signal: AbortSignal;
+}
+
+export type StepDecision = { kind: 'reject' } | { kind: 'enter'; messages: readonly Message[] };
+
+export interface Services {
   agentPresets: { serviceFor(agent: Agent, name: 'compaction'): Compaction | undefined };
   agents: { get(id: string): Agent | undefined };
   commands: { register(command: Command): unknown };
@@ -117,13 +147,19 @@ interface Services {
     pause(agent: Agent, goal: { id: string; revision: number }): unknown;
   };
   headlessStartup: object;
-  llm: { listConfigurableProviders(): { provider: string; settingsNs: string; settingsPath: string[] }[] };
+  llm: {
+    listProviders(): { id: string }[];
+    listConfigurableProviders(): { provider: string; settingsNs: string; settingsPath: string[] }[];
+    resolveModelInfo(provider: string, model: string): Promise<{ reasoning?: { efforts: { id: string }[] } }>;
+    stream(options: StreamOptions): AsyncIterable<Chunk>;
+  };
   profileContext: { name: string; installAnchor: string };
+  sessionTitle: { get(session: Session): { title: string } | undefined };
 }
 
 interface Events {
   'llm/stream': (options: StreamOptions, next: () => AsyncIterable<Chunk>) => AsyncIterable<Chunk>;
-  'agent/pre-step': (step: { agent: Agent; signal: AbortSignal }, next: () => Promise<unknown>) => Promise<unknown>;
+  'agent/pre-step': (step: PreStep, next: () => Promise<StepDecision>) => Promise<StepDecision>;
   'agent/turn-stopping': (turn: { agent: Agent; signal: AbortSignal }) => void;
   'agent/disposed': (event: { agent: Agent }) => void;
   'session/event': (session: Session, event: SessionEvent) => void;

@@ -5,9 +5,10 @@ import type { Socket } from 'node:net';
 import { homedir } from 'node:os';
 import { parse } from 'node:path';
 import { JSONRPCClient, type JSONRPCResponse } from 'json-rpc-2.0';
+import { say } from '../report.ts';
+import type { Memo, Notifications, Requests } from '../wire.ts';
 import { Countdown } from './countdown.ts';
-import type { Memo, Notifications, Requests } from './protocol.ts';
-import { Outage, say } from './report.ts';
+import { Outage } from './outage.ts';
 
 /** An engine that owes a reply and is silent for this long is taken for frozen. */
 const FROZEN_AFTER_MS = 1000;
@@ -35,7 +36,9 @@ export class Connection {
   #unread = '';
   #complaint = '';
   #owed = 0;
-  readonly #watchdog = new Countdown(() => this.fail(new Outage('the engine does not answer', '引擎没有响应')));
+  readonly #watchdog = new Countdown(() =>
+    this.fail(new Outage({ en: 'the engine does not answer', zh: '引擎没有响应' })),
+  );
 
   constructor(path: string, dshHome: string, listener: Listener) {
     this.#listener = listener;
@@ -54,7 +57,7 @@ export class Connection {
     child.on('error', (error) => this.fail(Outage.from(error)));
     child.on('close', (code, signal) => {
       const how = [signal ?? `exit code ${code}`, this.#complaint.trim().split('\n')[0]].filter(Boolean).join(': ');
-      this.fail(new Outage(`the engine stopped (${how})`, `引擎已退出（${how}）`));
+      this.fail(new Outage({ en: `the engine stopped (${how})`, zh: `引擎已退出（${how}）` }));
     });
     child.stdout.setEncoding('utf8').on('data', (text: string) => this.#read(text));
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
@@ -139,7 +142,10 @@ export class Connection {
   }
 
   #garbled(): Outage {
-    const outage = new Outage('the engine wrote something that is not JSON-RPC', '引擎输出了不符合 JSON-RPC 的内容');
+    const outage = new Outage({
+      en: 'the engine wrote something that is not JSON-RPC',
+      zh: '引擎输出了不符合 JSON-RPC 的内容',
+    });
     this.fail(outage);
     return outage;
   }

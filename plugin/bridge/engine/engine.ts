@@ -1,11 +1,12 @@
 // Keeps one engine running for this dsh process, and knows why when none is.
 
-import manifest from '../../manifest.json' with { type: 'json' };
+import manifest from '../../../manifest.json' with { type: 'json' };
+import { faultWarnings, say } from '../report.ts';
+import type { Greeting, Memo, Status, StatusQuery, Text } from '../wire.ts';
 import { Connection } from './connection.ts';
 import { Countdown } from './countdown.ts';
 import { locateEngine, type Places } from './locate.ts';
-import type { HostFacts, Memo, Status } from './protocol.ts';
-import { faultWarnings, Outage, say } from './report.ts';
+import { Outage } from './outage.ts';
 
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 60_000;
@@ -14,6 +15,11 @@ const HEALTHY_AFTER_MS = 30_000;
 /** dsh's boot waits this long for a build, and this long for a handshake. */
 const BOOT_WAITS_FOR_BUILD_MS = 45_000;
 const BOOT_WAITS_FOR_HANDSHAKE_MS = 700;
+
+export type HostFacts = Pick<Greeting, 'dshVersion' | 'profile'>;
+
+/** What the engine says of itself, or else why it cannot. */
+export type EngineStatus = HostFacts & (Status | { state: 'starting' | 'down'; reason?: Text; warnings: Text[] });
 
 export class Engine {
   /** Set while an engine has shaken hands and is running. */
@@ -81,11 +87,15 @@ export class Engine {
   }
 
   /** Asks the engine itself, so that a frozen one is never reported as guarding. */
-  async status(session?: string): Promise<Status> {
-    const live = await this.connection?.request('status', { session }).catch((error: unknown) => {
+  async status(query: StatusQuery = {}): Promise<EngineStatus> {
+    const live = await this.connection?.request('status', query).catch((error: unknown): undefined => {
       this.connection?.fail(Outage.from(error));
     });
-    const idle: Status = { state: this.#outage ? 'down' : 'starting', reason: this.#outage?.reason, warnings: [] };
+    const idle: EngineStatus = {
+      state: this.#outage ? 'down' : 'starting',
+      reason: this.#outage?.reason,
+      warnings: [],
+    };
     const status = live ?? idle;
     return { ...status, ...this.#host, warnings: [...status.warnings, ...faultWarnings()] };
   }
@@ -146,8 +156,8 @@ export class Engine {
 function requireSameMajor(theirs: string): void {
   const ours = manifest.protocol;
   if (String(theirs).split('.')[0] === ours.split('.')[0]) return;
-  throw new Outage(
-    `protocol mismatch: the bridge speaks ${ours} and the engine speaks ${theirs}; reinstall the plugin and restart dsh`,
-    `协议版本不一致：桥接层为 ${ours}，引擎为 ${theirs}。请重新安装插件并重启 dsh`,
-  );
+  throw new Outage({
+    en: `protocol mismatch: the bridge speaks ${ours} and the engine speaks ${theirs}; reinstall the plugin and restart dsh`,
+    zh: `协议版本不一致：桥接层为 ${ours}，引擎为 ${theirs}。请重新安装插件并重启 dsh`,
+  });
 }

@@ -7,7 +7,8 @@ import { access, chmod, copyFile, mkdir, readdir, readFile, rename, rm, stat } f
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { messageOf, Outage, say } from './report.ts';
+import { messageOf, say } from '../report.ts';
+import { Outage } from './outage.ts';
 
 const KEEP_OTHER_ENGINES_MS = 30 * 24 * 3600 * 1000;
 
@@ -17,11 +18,11 @@ export interface Places {
   platform: NodeJS.Platform;
 }
 
-/** The bundle and this source file both sit two folders below the package root. */
-export function places(dshHome?: string): Places {
+/** `entry` is the URL of an entry module. Bundled or not, it sits two folders below the package root. */
+export function places(entry: string, dshHome?: string): Places {
   const configured = process.env.DSH_HOME?.trim() || '~/.dsh';
   return {
-    packageRoot: fileURLToPath(new URL('../..', import.meta.url)),
+    packageRoot: fileURLToPath(new URL('../..', entry)),
     dshHome: dshHome ?? resolve(configured.replace(/^~(?=$|[\\/])/, homedir)),
     platform: process.platform,
   };
@@ -105,14 +106,14 @@ function build(at: Places, output: string, signal?: AbortSignal): Promise<void> 
       }
       if (error.code === 'ENOENT') {
         return failed(
-          new Outage(
-            'this install has no prebuilt engine, and Go is not on PATH. Install the release tarball with `dsh plugin add`, or install Go 1.26 or later and restart dsh',
-            '此安装不含预编译的引擎，PATH 中也找不到 Go。请用 `dsh plugin add` 安装发布的压缩包，或安装 Go 1.26 及以上版本后重启 dsh',
-          ),
+          new Outage({
+            en: 'this install has no prebuilt engine, and Go is not on PATH. Install the release tarball with `dsh plugin add`, or install Go 1.26 or later and restart dsh',
+            zh: '此安装不含预编译的引擎，PATH 中也找不到 Go。请用 `dsh plugin add` 安装发布的压缩包，或安装 Go 1.26 及以上版本后重启 dsh',
+          }),
         );
       }
       const cause = (stderr.trim() || messageOf(error)).slice(-400);
-      failed(new Outage(`building the engine failed: ${cause}`, `引擎编译失败：${cause}`));
+      failed(new Outage({ en: `building the engine failed: ${cause}`, zh: `引擎编译失败：${cause}` }));
     });
     go.once('spawn', () => say('this install has no prebuilt engine, so it is being built once with Go'));
   });

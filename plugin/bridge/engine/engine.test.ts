@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setImmediate as settle } from 'node:timers/promises';
-import { scratchFolder } from '../e2e/testing/dsh.ts';
+import { scratchFolder } from '../../e2e/testing/dsh.ts';
 import { Engine } from './engine.ts';
 
 /** Lets the engine fail `count` times, and returns the delays that it asked for. */

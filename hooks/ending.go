@@ -1,0 +1,101 @@
+package hooks
+
+import (
+	"strings"
+
+	"dsh-repeat-guard/hooks/rule"
+	"dsh-repeat-guard/hooks/text"
+)
+
+// What the user is told when the guard ends a turn.
+var (
+	turnEnded   = text.New("This turn was ended.", "本回合已结束。")
+	keptLooping = text.New("The model kept looping and made no progress (resumes tried: %d).",
+		"模型反复陷入循环，毫无进展（已尝试续跑 %d 次）。")
+	keptStopping = text.New("The model kept stopping with no answer and no tool call (resumes tried: %d).",
+		"模型反复半途停下，既不回答也不调用工具（已尝试续跑 %d 次）。")
+	keptFilling = text.New("The model kept reasoning up to its output limit.", "模型的思考一再写满输出上限。")
+	keptCalling = text.New("The model kept making the same `%s` call after it was refused %d times.",
+		"同一个 `%s` 调用已被拒绝 %d 次，模型仍在重复。")
+	loopedInCall = text.New("The arguments of a tool call kept repeating themselves.", "工具调用的参数出现了重复。")
+
+	triedRungs  = text.New("Tried: %s.", "已尝试：%s。")
+	afterLoops  = text.New("Try /compact, a new session, or another model.", "可以试试用 /compact 压缩上下文、新建会话，或者换一个模型。")
+	afterFilled = text.New("Try a smaller task, a lower reasoning effort, or another model.", "可以试试把任务拆小、调低思考强度，或者换一个模型。")
+	afterSpin   = text.New("Clear what blocks it, or say how to go on.", "请排除阻碍，或者告诉模型接下来怎么做。")
+	afterLimit  = text.New("Send a message to go on, or change the limit in Settings → Repeat Guard.",
+		"发送一条消息即可继续，也可以在“设置 → 复读打断”中调整上限。")
+	offInChat   = text.New("If the work was healthy, /repeat-guard off lets this session run unguarded.", "如果这是正常的工作，输入 /repeat-guard off 可在本会话关闭守护。")
+	offHeadless = text.New("If the work was healthy, run it with REPEAT_GUARD_MODE=off (in a chat, /repeat-guard off).",
+		"如果这是正常的工作，可设置 REPEAT_GUARD_MODE=off 再运行（对话中则输入 /repeat-guard off）。")
+	goalPaused = text.New("The goal is paused; /goal resume continues it.", "目标已暂停，输入 /goal resume 可继续。")
+)
+
+// isEnding reports a text that carries one of the guard's endings, as a subagent's answer reaches its parent.
+func isEnding(answer string) bool {
+	return strings.Contains(answer, Marker+" "+turnEnded.En) || strings.Contains(answer, Marker+" "+turnEnded.Zh)
+}
+
+// reasonOf says why the guard acted. It never quotes a call's arguments.
+func reasonOf(f *rule.Finding, action rule.Action) text.Text {
+	switch {
+	case f.Where == rule.Arguments && f.Rule != rule.CallFlood:
+		return loopedInCall
+	case action == rule.Limit && f.Rule.Action == rule.Note && f.Tool != "":
+		return keptCalling.With(f.Tool, f.Times)
+	}
+	return f.Reason()
+}
+
+// Reason is why a verdict's finding is one, for a person.
+func (v Verdict) Reason() text.Text {
+	if v.Remedy == nil {
+		return reasonOf(v.Finding, "")
+	}
+	return reasonOf(v.Finding, v.Remedy.Action)
+}
+
+// endingWords says what went wrong, what was tried, and the ways out.
+func (s *session) endingWords(f *rule.Finding, action rule.Action) string {
+	cause, advice := reasonOf(f, action), afterSpin
+	switch {
+	case f.Rule == rule.OutputLimit:
+		cause, advice = keptFilling, afterFilled
+	case f.Rule.Action == rule.Cut:
+		cause, advice = keptLooping.With(s.Spell.Resumes), afterLoops
+	case f.Rule.Action == rule.Continuation && f.Rule != rule.IdleGoal:
+		cause, advice = keptStopping.With(s.Spell.Resumes), afterLoops
+	}
+	words, host := turnEnded.Then(cause), s.request.Host
+	switch {
+	case f.Rule.Action == rule.Limit:
+		words = words.Then(afterLimit)
+	case host.Subagent: // its reader is a model, which has none of the user's ways out
+		words = words.Then(s.tried())
+	case host.Headless:
+		words = words.Then(s.tried()).Then(advice).Then(offHeadless)
+	default:
+		words = words.Then(s.tried()).Then(advice).Then(offInChat)
+	}
+	if host.GoalActive {
+		words = words.Then(goalPaused)
+	}
+	return Marker + " " + words.In(s.Lang())
+}
+
+func (s *session) tried() text.Text {
+	var list text.Text
+	for _, rung := range Rungs {
+		switch {
+		case !s.Spell.Tried.has(rung):
+		case list == text.Text{}:
+			list = rung.Name()
+		default:
+			list = text.New("%s, %s", "%s、%s", list, rung.Name())
+		}
+	}
+	if list == (text.Text{}) {
+		return list
+	}
+	return triedRungs.With(list)
+}
