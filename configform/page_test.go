@@ -86,7 +86,7 @@ func TestRemovePhrase(t *testing.T) {
 	equalJSON(t, e.ask("removePhrase", `{"phrase": "好."}`).Raw, `{}`)
 	equal(t, e.store.For("").Phrases, slices.DeleteFunc(hooks.Defaults().Phrases, func(p string) bool { return p == "好。" }))
 	equal(t, e.ask("activity", "").Get("history.0.listed").Bool(), false)
-	equal(t, slices.Contains(schema.Values{}.Settings().Phrases, "好。"), true)
+	equal(t, slices.Contains(schema.Resolve()("").Phrases, "好。"), true)
 }
 
 func TestTryUsesUnsavedSettingsAndRecordsNothing(t *testing.T) {

@@ -92,7 +92,7 @@ func (p *Page) Save(params saveParams) (saveResult, error) {
 	reply := saveResult{Errors: params.Values.Validate(), Conflicts: []string{}}
 	if len(reply.Errors) == 0 {
 		mine, base := params.Values.WithDefaults(), params.Base.WithDefaults()
-		err := p.store.Update(params.ReplaceBroken, func(stored schema.Values) bool {
+		change := func(stored schema.Values) bool {
 			theirs := stored.WithDefaults()
 			for _, key := range edited {
 				if !reflect.DeepEqual(theirs[key], base[key]) && !reflect.DeepEqual(theirs[key], mine[key]) {
@@ -101,7 +101,13 @@ func (p *Page) Save(params saveParams) (saveResult, error) {
 				stored.Set(key, mine[key])
 			}
 			return len(reply.Conflicts) == 0
-		})
+		}
+		var err error
+		if params.ReplaceBroken {
+			_, err = p.store.ReplaceBroken(change)
+		} else {
+			err = p.store.Update(change)
+		}
 		reply.result, reply.Saved = resultOf(err), err == nil && len(reply.Conflicts) == 0
 	}
 	reply.valuesResult = p.values()
@@ -116,7 +122,7 @@ func (p *Page) RemovePhrase(params phraseParams) (result, error) {
 	if params.Phrase == "" {
 		return result{}, errors.New("phrase is missing")
 	}
-	return resultOf(p.store.Update(false, func(stored schema.Values) bool {
+	return resultOf(p.store.Update(func(stored schema.Values) bool {
 		listed := stored.WithDefaults()["phrases"].([]any)
 		kept := slices.DeleteFunc(slices.Clone(listed), func(phrase any) bool {
 			return schema.PhraseIdentity(phrase.(string)) == schema.PhraseIdentity(params.Phrase)

@@ -48,7 +48,7 @@ func (p *Page) Try(params tryParams) (tryResult, error) {
 	if found := merged.Validate(); len(found) > 0 {
 		return tryResult{Errors: found}, nil
 	}
-	verdict := reasoning.Compile(merged.Settings().ReasoningConfig()).Detector(reasoning.Block{Where: rule.Reasoning}).Feed(params.Text)
+	verdict := reasoning.Compile(schema.Resolve(merged)("").ReasoningConfig()).Detector(reasoning.Block{Where: rule.Reasoning}).Feed(params.Text)
 	if verdict == nil {
 		return tryResult{}, nil
 	}

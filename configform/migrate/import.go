@@ -1,3 +1,4 @@
+// Package migrate imports the settings of the npm plugin dsh-repeat-guard, once.
 package migrate
 
 import (
@@ -10,13 +11,12 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-repeat-guard/hooks/text"
-
-	"github.com/rogpeppe/go-internal/robustio"
-
 	"dsh-repeat-guard/configform/internal/disk"
 	"dsh-repeat-guard/configform/schema"
 	"dsh-repeat-guard/configform/store"
+	"dsh-repeat-guard/hooks/text"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // Note is the content of imported.json. The page shows it, and its presence stops a second import:
@@ -48,13 +48,11 @@ func Import(dshHome string, log func(string)) {
 		return
 	}
 	from, _ := filepath.Rel(dshHome, source)
-	note := Note{Version: disk.Version, From: filepath.ToSlash(from), Keys: []string{}, Skipped: customised.Validate()}
+	note := Note{Version: disk.Version, From: filepath.ToSlash(from), Keys: []string{}, Skipped: customised.DropFaulty()}
 	stored := schema.Values{}
 	for _, key := range slices.Sorted(maps.Keys(customised)) {
-		if _, bad := note.Skipped[key]; !bad {
-			stored.Set(key, customised[key])
-			note.Keys = append(note.Keys, key)
-		}
+		stored.Set(key, customised[key])
+		note.Keys = append(note.Keys, key)
 	}
 	err := disk.WithLock(store.Path(dshHome), func() error {
 		if !isFirstStart(dshHome) { // another engine was quicker
@@ -86,6 +84,7 @@ func Notice(dshHome string) *Note {
 	return &note
 }
 
+// Dismiss ends the notice.
 func Dismiss(dshHome string) error {
 	return disk.WithLock(store.Path(dshHome), func() error {
 		note := Notice(dshHome)

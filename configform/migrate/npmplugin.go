@@ -11,14 +11,12 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-repeat-guard/hooks/text"
-
-	"github.com/tidwall/gjson"
-	"go.yaml.in/yaml/v3"
-
 	"dsh-repeat-guard/configform/internal/disk"
 	"dsh-repeat-guard/configform/schema"
 	"dsh-repeat-guard/configform/store"
+	"dsh-repeat-guard/hooks/text"
+
+	"go.yaml.in/yaml/v3"
 )
 
 // npmPlugin is another author's plugin with the same purpose. Its files are only ever read.
@@ -36,16 +34,16 @@ var npmKeys = []struct{ theirs, ours, defaultDigest string }{
 
 // digest ignores the order and letter case of a list, as that plugin does.
 func digest(value any) string {
-	text := strings.TrimSpace(fmt.Sprint(value))
+	spelling := strings.TrimSpace(fmt.Sprint(value))
 	if list, ok := value.([]any); ok {
 		entries := make([]string, len(list))
 		for i, entry := range list {
 			entries[i] = strings.ToLower(fmt.Sprint(entry))
 		}
 		slices.Sort(entries)
-		text = strings.Join(slices.Compact(entries), "\n")
+		spelling = strings.Join(slices.Compact(entries), "\n")
 	}
-	sum := sha256.Sum256([]byte(text))
+	sum := sha256.Sum256([]byte(spelling))
 	return hex.EncodeToString(sum[:8])
 }
 
@@ -84,8 +82,9 @@ func customisedValues(section map[string]yaml.Node) schema.Values {
 			continue
 		}
 		// YAML has more types than the schema knows.
-		if content, err := json.Marshal(value); err == nil {
-			customised[key.ours] = gjson.ParseBytes(content).Value()
+		var plain any
+		if content, err := json.Marshal(value); err == nil && json.Unmarshal(content, &plain) == nil {
+			customised[key.ours] = plain
 		}
 	}
 	return customised
@@ -141,13 +140,15 @@ func profiles(dshHome string) (names []string) {
 	return names
 }
 
+// Warnings tells of that plugin still being installed in a dsh profile, or in any for "".
 func Warnings(dshHome, profile string) (warnings []text.Text) {
 	for _, name := range profiles(dshHome) {
 		if profile != "" && name != profile {
 			continue
 		}
-		manifest, _ := disk.Read(filepath.Join(dshHome, "profiles", name, "package.json"), store.MaxBytes, os.ReadFile)
-		if gjson.GetBytes(manifest, "dependencies."+npmPlugin).Exists() {
+		var manifest struct{ Dependencies map[string]any }
+		content, _ := disk.Read(filepath.Join(dshHome, "profiles", name, "package.json"), store.MaxBytes, os.ReadFile)
+		if plain, _ := disk.Decode(content); json.Unmarshal(plain, &manifest) == nil && manifest.Dependencies[npmPlugin] != nil {
 			warnings = append(warnings, text.New(
 				"The npm plugin %[1]s is still installed in the %[2]s profile, so both may cut the same thought. "+
 					"Remove it with `dsh plugin --profile %[2]s remove %[1]s`, then restart dsh.",

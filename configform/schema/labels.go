@@ -1,9 +1,11 @@
 package schema
 
 import (
-	"dsh-repeat-guard/hooks/text"
+	"cmp"
 
 	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/rule"
+	"dsh-repeat-guard/hooks/text"
 )
 
 // hints is what the page needs to draw a setting, beyond its type and bounds. It is the schema's "x-form".
@@ -11,7 +13,7 @@ type hints struct {
 	Label text.Text `json:"label"`
 	Help  text.Text `json:"help"`
 	Group string    `json:"group,omitempty"` // none: shown first, unfolded
-	// Widget refines the control that the type implies: "phrases" for a list, "multiline" for a string.
+	// Widget refines the control that the type implies.
 	Widget      string               `json:"widget,omitempty"`
 	Placeholder text.Text            `json:"placeholder,omitzero"`
 	Options     map[string]text.Text `json:"options,omitempty"`
@@ -22,15 +24,33 @@ type group struct {
 	Label text.Text `json:"label"`
 }
 
-const widgetPhrases, widgetMultiline, widgetCommand = "phrases", "multiline", "command"
+const (
+	widgetPhrases   = "phrases"
+	widgetMultiline = "multiline"
+	widgetModels    = "models"
+	// A command is a list that is kept as typed: order, repeats, blanks and spaces all matter.
+	widgetCommand = "command"
+)
+
+var exampleCommand = text.New(`["notify-send", "Repeat Guard ended a turn"]`, `["notify-send", "复读打断结束了一个回合"]`)
 
 func groups() []group {
 	return []group{
 		{"loops", text.New("Loop detection", "循环检测")},
-		{"resuming", text.New("Resuming and giving up", "续跑与放弃")},
 		{"tools", text.New("Tool calls", "工具调用")},
+		{"stalls", text.New("Stopping short", "中途停下")},
+		{"resuming", text.New("Resuming and ending a turn", "续跑与结束回合")},
 		{"unattended", text.New("Unattended runs", "无人值守")},
+		{"models", text.New("For each model", "按模型设置")},
 	}
+}
+
+// switchLabel draws a rule's switch beside the others that lead to the same action.
+func switchLabel(r *rule.Rule) hints {
+	byAction := map[rule.Action]string{
+		rule.Cut: "loops", rule.Note: "tools", rule.Refusal: "tools", rule.Continuation: "stalls", rule.Limit: "unattended",
+	}
+	return hints{Label: r.Name, Help: cmp.Or(r.Help, r.Meaning), Group: byAction[r.Action]}
 }
 
 func labels() map[string]hints {
@@ -58,8 +78,8 @@ func labels() map[string]hints {
 		"resumePrompt": {
 			Label: text.New("Resume prompt", "续跑提示词"),
 			Help: text.New(
-				"What the model is told after a cut. Leave it empty for the built-in text, in the language of the reasoning.",
-				"打断之后发给模型的话。留空则使用内置文本，语言跟随被打断的思考。"),
+				"What the model is told after a cut. Leave it empty for the built-in text, in the language of the session.",
+				"打断之后发给模型的话。留空则使用内置文本，语言跟随会话。"),
 			Widget:      widgetMultiline,
 			Placeholder: hooks.BuiltInPrompt,
 		},
@@ -75,7 +95,9 @@ func labels() map[string]hints {
 			Help: text.New(
 				"Guard cuts and resumes. Observe records what it would have done and touches nothing.",
 				"“守护”会打断并续跑；“仅观察”只记录本会采取的动作，不做任何干预。"),
-			Options: map[string]text.Text{hooks.ModeGuard: text.New("Guard", "守护"), hooks.ModeObserve: text.New("Observe", "仅观察"), hooks.ModeOff: text.New("Off", "关闭")},
+			Options: map[string]text.Text{
+				hooks.ModeGuard: text.New("Guard", "守护"), hooks.ModeObserve: text.New("Observe", "仅观察"), hooks.ModeOff: text.New("Off", "关闭"),
+			},
 		},
 
 		"sensitivity": {
@@ -88,31 +110,11 @@ func labels() map[string]hints {
 				"normal": text.New("Normal", "标准"), "eager": text.New("Eager", "积极"),
 			},
 		},
-		"detectSinging": {
-			Group: "loops", Label: text.New("Singing", "碎句复读"),
-			Help: text.New("A few short lines, reshuffled over and over.", "少数几个短句颠来倒去地反复出现。"),
-		},
-		"detectCycles": {
-			Group: "loops", Label: text.New("Verbatim cycles", "逐字循环"),
-			Help: text.New("The same passage again and again, word for word.", "同一段话一字不差地反复出现。"),
-		},
-		"detectFloods": {
-			Group: "loops", Label: text.New("Floods", "字符刷屏"),
-			Help: text.New("One symbol, digit, tag or emoji without end.", "同一个符号、数字、标签或表情不停地输出。"),
-		},
-		"detectNearRepeats": {
-			Group: "loops", Label: text.New("Near repeats", "近似重复"),
-			Help: text.New("The same passage with a word changed or the order shuffled.", "同一段话只换个别词或调换顺序后反复出现。"),
-		},
-		"detectCounters": {
-			Group: "loops", Label: text.New("Counters", "计数循环"),
-			Help: text.New("One template with a running number, hundreds of times over.", "同一个句式只有数字在变，重复成百上千次。"),
-		},
 		"guardAnswers": {
 			Group: "loops", Label: text.New("Guard answers too", "同时守护回答"),
 			Help: text.New(
-				"Also cut the visible answer, but only after 8,000 repeated characters, since you may have asked for repetition.",
-				"可见的回答也会被打断，但要重复满 8,000 个字符之后，因为重复可能正是你要求的。"),
+				"Also cut a loop in the visible answer. Repetition that you asked for gets the room that it needs.",
+				"可见的回答陷入循环时也会被打断。你要求的重复内容不受影响。"),
 		},
 		"guardArguments": {
 			Group: "loops", Label: text.New("Guard arguments too", "同时守护工具参数"),
@@ -123,21 +125,15 @@ func labels() map[string]hints {
 		"maxReasoningChars": {
 			Group: "loops", Label: text.New("Longest thought", "单次思考上限"),
 			Help: text.New(
-				"Cut a thought that runs this many characters without acting, and keep all of it. 0 means no limit.",
-				"一次思考达到这么多字符仍未行动就打断，已有内容全部保留。0 表示不限。"),
+				"Once a thought runs this many characters, stop it at a sentence's end, keep all of it, and ask for a decision. 0 means no limit.",
+				"一次思考达到这么多字符后，在句末打断，保留全部内容，并请模型做出决定。0 表示不限。"),
 		},
 
 		"maxResumes": {
 			Group: "resuming", Label: text.New("Resumes without progress", "无进展续跑次数"),
 			Help: text.New(
-				"After this many resumes with no tool call or answer, the next cut ends the turn and says why.",
-				"续跑这么多次仍没有工具调用或回答时，下一次打断将结束本轮并说明原因。"),
-		},
-		"continueUnfinished": {
-			Group: "resuming", Label: text.New("Continue unfinished turns", "继续未完成的回合"),
-			Help: text.New(
-				"When the model stops after reasoning alone, ask it to go on. This counts as a resume.",
-				"模型只思考、没作答就停下时，提醒它继续。这也计入续跑次数。"),
+				"After this many resumes with no progress, the next cut ends the turn and says why.",
+				"续跑这么多次仍没有进展时，下一次打断将结束回合并说明原因。"),
 		},
 		"cleanContext": {
 			Group: "resuming", Label: text.New("Clean the context", "清理上下文"),
@@ -159,45 +155,17 @@ func labels() map[string]hints {
 			Placeholder: text.New("A model id, or provider/model", "模型 ID，或 提供方/模型"),
 		},
 		"compactBeforeGivingUp": {
-			Group: "resuming", Label: text.New("Compact before giving up", "放弃前先压缩上下文"),
+			Group: "resuming", Label: text.New("Compact before giving up", "结束回合前先压缩"),
 			Help: text.New(
 				"In goals and headless runs, have dsh compact the looped steps and try again before the turn is ended.",
 				"在目标和无界面（headless）运行中，先让 dsh 压缩循环的步骤再试，仍不行才结束回合。"),
 		},
 
-		"toolRepeat": {
-			Group: "tools", Label: text.New("Repeated calls", "重复调用"),
-			Help: text.New(
-				"Remind the model when the same call gives the same result a third time, with nothing changed in between.",
-				"同一调用第三次得到相同结果，且其间没有任何改动时，提醒模型。"),
-		},
-		"toolFutileRetry": {
-			Group: "tools", Label: text.New("Futile retries", "无效重试"),
-			Help: text.New(
-				"Remind it when a call fails the same way twice in a row, or one tool fails five times in a row.",
-				"同一调用连续两次以相同方式失败，或同一工具连续失败五次时提醒。"),
-		},
-		"toolNoProgress": {
-			Group: "tools", Label: text.New("No progress", "毫无进展"),
-			Help: text.New(
-				"Remind it when one tool keeps giving the same unhelpful result, whatever the arguments.",
-				"同一工具换了参数却总是返回同样无用的结果时提醒。"),
-		},
-		"toolOscillation": {
-			Group: "tools", Label: text.New("Oscillation", "来回打转"),
-			Help: text.New("Remind it when a few calls go round in a cycle with no new result.", "几个调用循环往复、没有新结果时提醒。"),
-		},
-		"toolPolling": {
-			Group: "tools", Label: text.New("Polling", "频繁轮询"),
-			Help: text.New(
-				"Remind it when a waiting tool is asked again and again, under 10 seconds apart, with the same reply.",
-				"等待类工具被反复调用、间隔不足 10 秒且回复不变时提醒。"),
-		},
 		"refuseAfter": {
 			Group: "tools", Label: text.New("Refuse at", "第几次拒绝"),
 			Help: text.New(
-				"Refuse a call when it comes this many times with unchanged results. 0 means only ever remind.",
-				"同一调用结果不变、重复到这一次时拒绝执行。0 表示只提醒，不拒绝。"),
+				"Refuse a read or a failing call when it comes this many times with the same result. A call that may act gets five times as many. 0 means only ever remind.",
+				"读取或失败的调用结果不变、重复到这一次时拒绝执行；可能产生效果的调用放宽到五倍。0 表示只提醒，不拒绝。"),
 		},
 		"exemptTools": {
 			Group: "tools", Label: text.New("Exempt tools", "豁免的工具"),
@@ -206,16 +174,16 @@ func labels() map[string]hints {
 		},
 
 		"maxSteps": {
-			Group: "unattended", Label: text.New("Steps per turn", "每轮步数上限"),
+			Group: "unattended", Label: text.New("Steps per turn", "每回合步数上限"),
 			Help: text.New(
 				"End a turn after this many model calls, and say why. 0 means no limit.",
-				"一轮中调用模型达到这么多次后结束本轮并说明原因。0 表示不限。"),
+				"一个回合中调用模型达到这么多次后结束回合并说明原因。0 表示不限。"),
 		},
 		"maxFailures": {
 			Group: "unattended", Label: text.New("Failures in a row", "连续失败上限"),
 			Help: text.New(
 				"End a turn after this many failed tool calls in a row, and say why. 0 means no limit.",
-				"工具调用连续失败这么多次后结束本轮并说明原因。0 表示不限。"),
+				"工具调用连续失败这么多次后结束回合并说明原因。0 表示不限。"),
 		},
 		"onGiveUp": {
 			Group: "unattended", Label: text.New("Run when giving up", "结束回合时运行"),
@@ -223,7 +191,20 @@ func labels() map[string]hints {
 				"A program and its arguments, run with no shell when a turn is ended or a goal is paused. It gets one JSON event on stdin.",
 				"结束回合或暂停目标时运行的程序及其参数，不经过 shell。程序会从标准输入收到一个 JSON 事件。"),
 			Widget:      widgetCommand,
-			Placeholder: text.New(`["notify-send", "Repeat Guard ended a turn"]`, `["notify-send", "复读打断结束了一个回合"]`),
+			Placeholder: exampleCommand,
+		},
+
+		ModelsKey: {
+			Group: "models", Label: text.New("Models", "模型"),
+			Help: text.New(
+				"Values that replace those above for particular models. The first entry that matches is used.",
+				"为特定模型改用另外的设置值。只采用第一个匹配的条目。"),
+			Widget: widgetModels,
+		},
+		MatchKey: {
+			Label:       text.New("Model", "模型名"),
+			Help:        text.New("A model's name, in any letter case. * stands for any text.", "模型的名称，不区分大小写。* 可匹配任意文本。"),
+			Placeholder: text.New("A model's name, or a pattern such as glm-*", "模型名，或 glm-* 这样的通配模式"),
 		},
 	}
 }

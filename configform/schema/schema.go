@@ -1,27 +1,27 @@
+// Package schema says what the settings are: their JSON Schema, their labels, and what makes a value valid.
 package schema
 
 import (
 	"encoding/json"
-	"maps"
-	"reflect"
-	"slices"
 	"strings"
 	"sync"
 
+	"dsh-repeat-guard/configform/internal/disk"
 	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/rule"
 
 	"github.com/invopop/jsonschema"
-
-	"dsh-repeat-guard/configform/internal/disk"
 )
 
-// Values holds settings by key, as encoding/json decodes them.
-type Values map[string]any
+// ModelsKey names the list of settings for particular models, and MatchKey the pattern in each of its entries.
+const ModelsKey, MatchKey = "models", "match"
+
+const oneLine = `^[^\r\n]*$`
 
 // JSON returns the JSON Schema of the settings file. The page is drawn from it, and values are validated against it.
-func JSON() []byte { return disk.Encode(settingsSchema()) }
+func JSON() []byte { return disk.Encode(root()) }
 
-var settingsSchema = sync.OnceValue(func() *jsonschema.Schema {
+var root = sync.OnceValue(func() *jsonschema.Schema {
 	reflector := jsonschema.Reflector{
 		Anonymous:                  true,
 		DoNotReference:             true,
@@ -33,70 +33,79 @@ var settingsSchema = sync.OnceValue(func() *jsonschema.Schema {
 	schema.Title = "Repeat Guard settings"
 	schema.Extras = map[string]any{"x-groups": groups()}
 	words := labels()
+	for _, r := range rule.All() {
+		if _, labelled := words[r.Switch]; r.Switch != "" && !labelled {
+			schema.Properties.Set(r.Switch, &jsonschema.Schema{Type: "boolean"})
+			words[r.Switch] = switchLabel(r)
+		}
+	}
+	schema.Properties.Set(ModelsKey, modelsField(schema, words[MatchKey]))
 	for key, field := range schema.Properties.FromOldest() {
-		field.Title, field.Description = words[key].Label.En, words[key].Help.En
+		label(field, words[key])
 		field.Default = Defaults()[key]
-		field.Extras = map[string]any{"x-form": words[key]}
-		if field.Items != nil && words[key].Widget != widgetCommand {
-			field.Items.Pattern = `^[^\r\n]*$`
+		if field.Items != nil && field.Items.Type == "string" && words[key].Widget != widgetCommand {
+			field.Items.Pattern = oneLine
 		}
 	}
 	return schema
 })
 
-// Defaults must not be changed by its callers.
-var Defaults = sync.OnceValue(func() (defaults Values) {
+// modelsField is a list whose entries hold a pattern and any of the given settings.
+func modelsField(settings *jsonschema.Schema, matchLabel hints) *jsonschema.Schema {
+	match := &jsonschema.Schema{Type: "string", MinLength: new(uint64(1)), MaxLength: new(uint64(200)), Pattern: oneLine}
+	label(match, matchLabel)
+	entry := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), Required: []string{MatchKey}}
+	entry.Properties.Set(MatchKey, match)
+	for key := range settings.Properties.KeysFromOldest() {
+		entry.Properties.Set(key, &jsonschema.Schema{Ref: "#/properties/" + key})
+	}
+	return &jsonschema.Schema{Type: "array", Items: entry, MaxItems: new(uint64(100))}
+}
+
+func label(field *jsonschema.Schema, words hints) {
+	field.Title, field.Description = words.Label.En, words.Help.En
+	field.Extras = map[string]any{"x-form": words}
+}
+
+func widget(field *jsonschema.Schema) string {
+	words, _ := field.Extras["x-form"].(hints)
+	return words.Widget
+}
+
+// property returns the field that a key of an object has, or nil.
+func property(object *jsonschema.Schema, key string) *jsonschema.Schema {
+	field := object.Properties.Value(key)
+	if field != nil && field.Ref != "" {
+		return root().Properties.Value(key)
+	}
+	return field
+}
+
+// Defaults returns the value of every setting for a user who has changed nothing. Callers must not modify it.
+var Defaults = sync.OnceValue(func() Values {
+	defaults := Values{ModelsKey: []any{}}
 	must(json.Unmarshal(disk.Encode(hooks.Defaults()), &defaults))
+	for _, r := range rule.All() {
+		if r.Switch != "" {
+			defaults[r.Switch] = true
+		}
+	}
 	return defaults
 })
 
-// Find looks a key up in any letter case, and returns its proper spelling.
-func Find(name string) (key string, field *jsonschema.Schema) {
-	for key, field := range settingsSchema().Properties.FromOldest() {
+// Find looks a setting up in any letter case, and returns its proper spelling.
+func Find(name string) (key string, found bool) {
+	for key := range Defaults() {
 		if strings.EqualFold(key, strings.TrimSpace(name)) {
-			return key, field
+			return key, true
 		}
 	}
-	return name, nil
-}
-
-// WithDefaults returns a value for every setting, and for nothing else.
-func (v Values) WithDefaults() Values {
-	all := maps.Clone(Defaults())
-	for key := range all {
-		if value := v[key]; value != nil {
-			all[key] = value
-		}
-	}
-	return all
-}
-
-// Settings needs values that have passed validate.
-func (v Values) Settings() *hooks.Settings {
-	var s hooks.Settings
-	must(json.Unmarshal(disk.Encode(v.WithDefaults()), &s))
-	return &s
+	return name, false
 }
 
 // must is for errors that only a mistake in this package can cause.
 func must(err error) {
 	if err != nil {
 		panic(err)
-	}
-}
-
-// UnknownKeys names the keys that no setting has, most often typing mistakes.
-func (v Values) UnknownKeys() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(v)), func(key string) bool {
-		return key == "$schema" || Defaults()[key] != nil
-	})
-}
-
-// Set stores a value only if it differs from the default, so that a better default reaches this user too.
-func (v Values) Set(key string, value any) {
-	if reflect.DeepEqual(value, Defaults()[key]) {
-		delete(v, key)
-	} else {
-		v[key] = value
 	}
 }

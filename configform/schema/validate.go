@@ -2,16 +2,15 @@ package schema
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
+	"dsh-repeat-guard/hooks/reasoning"
 	"dsh-repeat-guard/hooks/text"
 
 	"github.com/invopop/jsonschema"
@@ -19,11 +18,9 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
-
-	"dsh-repeat-guard/hooks/reasoning"
 )
 
-var compiledSchema = sync.OnceValue(func() *validator.Schema {
+var compiled = sync.OnceValue(func() *validator.Schema {
 	const name = "urn:dsh-repeat-guard:settings"
 	document, err := validator.UnmarshalJSON(bytes.NewReader(JSON()))
 	must(err)
@@ -32,34 +29,45 @@ var compiledSchema = sync.OnceValue(func() *validator.Schema {
 	return compiler.MustCompile(name)
 })
 
-// Faults says, by key, what is wrong with a value.
-type Faults map[string]text.Text
-
-// AsError names every fault in one line, or returns nil.
-func (f Faults) AsError() error {
-	if len(f) == 0 {
-		return nil
-	}
-	var en, zh []string
-	for _, key := range slices.Sorted(maps.Keys(f)) {
-		en, zh = append(en, key+": "+f[key].En), append(zh, key+"："+f[key].Zh)
-	}
-	return text.New(strings.Join(en, " "), strings.Join(zh, ""))
+// Validate tidies v in place, and returns what is unusable in it and what can have no effect.
+func (v Values) Validate() Faults {
+	unusable := v.Unusable()
+	found := v.Ineffective()
+	maps.Copy(found, unusable)
+	return found
 }
 
-// Validate tidies v in place, as people type more loosely than a schema allows, and then checks it against the schema.
-func (v Values) Validate() Faults {
-	for key, value := range v {
-		if value == nil {
-			delete(v, key)
-		} else if field, ok := settingsSchema().Properties.Get(key); ok {
-			v[key] = tidy(field, value)
+// Unusable tidies v in place, as people type more loosely than a schema allows, and returns what the schema refuses.
+func (v Values) Unusable() Faults {
+	found := Faults{}
+	if len(v) == 0 {
+		return found
+	}
+	tidyObject(root(), v)
+	if invalid, ok := errors.AsType[*validator.ValidationError](compiled().Validate(map[string]any(v))); ok {
+		found.collect(invalid, v)
+	}
+	return found
+}
+
+// Ineffective returns the values that the schema allows but that can do nothing. They do not break a file.
+func (v Values) Ineffective() Faults {
+	found := Faults{}
+	phrases, _ := v["phrases"].([]any)
+	for i, entry := range phrases {
+		if phrase, ok := entry.(string); ok && reasoning.NormalizePhrase(phrase) == "" {
+			found[fmt.Sprint("phrases/", i)] = aboutEntry(phrase, text.New(
+				"This can never match: a line that is a quotation, a code fence or only emphasis marks is not a phrase.",
+				"它永远不会命中：引用、代码围栏或只有强调符号的行不算短句。"))
 		}
 	}
-	found := Faults{}
-	var invalid *validator.ValidationError
-	if len(v) > 0 && errors.As(compiledSchema().Validate(map[string]any(v)), &invalid) {
-		found.collect(invalid, v)
+	if command, _ := v["onGiveUp"].([]any); len(command) > 0 && strings.TrimSpace(fmt.Sprint(command[0])) == "" {
+		found["onGiveUp"] = text.New("Name the program in the first entry.", "第一项须为要运行的程序。")
+	}
+	for i, entry := range v.modelEntries() {
+		for path, fault := range entry.Ineffective() {
+			found[fmt.Sprintf("%s/%d/%s", ModelsKey, i, path)] = fault
+		}
 	}
 	return found
 }
@@ -68,24 +76,37 @@ func (f Faults) collect(err *validator.ValidationError, v Values) {
 	for _, cause := range err.Causes {
 		f.collect(cause, v)
 	}
-	if len(err.Causes) > 0 || len(err.InstanceLocation) == 0 {
+	if len(err.Causes) > 0 {
 		return
 	}
-	key := err.InstanceLocation[0]
-	if _, known := f[key]; known {
-		return
+	steps := err.InstanceLocation
+	if missing, ok := err.ErrorKind.(*kind.Required); ok {
+		steps = append(steps[:len(steps):len(steps)], missing.Missing[0])
 	}
-	field := settingsSchema().Properties.Value(key)
-	if list, ok := v[key].([]any); ok && len(err.InstanceLocation) > 1 {
-		index, _ := strconv.Atoi(err.InstanceLocation[1])
-		f[key] = text.New("%q: %s", "%q：%s", text.Clip(fmt.Sprint(list[index]), 20), requirement(field.Items, err.ErrorKind))
-	} else {
-		f[key] = requirement(field, err.ErrorKind)
+	field, value, inList := root(), any(map[string]any(v)), false
+	for _, step := range steps {
+		var list []any
+		if list, inList = value.([]any); inList {
+			index, _ := strconv.Atoi(step)
+			field, value = field.Items, list[index]
+		} else {
+			field, value = property(field, step), value.(map[string]any)[step]
+		}
 	}
+	fault := requirement(field, err.ErrorKind)
+	if inList {
+		fault = aboutEntry(value, fault)
+	}
+	f[strings.Join(steps, "/")] = fault
+}
+
+func aboutEntry(entry any, fault text.Text) text.Text {
+	return text.New("%q: %s", "%q：%s", text.Excerpt(fmt.Sprint(entry), 20), fault)
 }
 
 // requirement says what the field takes, which helps more than the name of the keyword that failed.
 func requirement(field *jsonschema.Schema, failed validator.ErrorKind) text.Text {
+	const modelEntry = `{"match": "glm-*", "threshold": 2}`
 	switch failed := failed.(type) {
 	case *kind.MaxLength:
 		return text.New("Use at most %d characters; this has %d.", "最多 %d 个字符，现有 %d 个。", failed.Want, failed.Got)
@@ -93,6 +114,8 @@ func requirement(field *jsonschema.Schema, failed validator.ErrorKind) text.Text
 		return text.New("Use at most %d entries; this has %d.", "最多 %d 项，现有 %d 项。", failed.Want, failed.Got)
 	case *kind.Pattern:
 		return text.New("Keep each entry to one line.", "每一项只能占一行。")
+	case *kind.Required, *kind.MinLength:
+		return text.New("Give a model's name, or a pattern such as glm-*.", "请填写模型名，或 glm-* 这样的通配模式。")
 	}
 	switch {
 	case field.Enum != nil:
@@ -105,6 +128,12 @@ func requirement(field *jsonschema.Schema, failed validator.ErrorKind) text.Text
 		return text.New("Use a whole number from %s to %s.", "请填写 %s 到 %s 之间的整数。", grouped(field.Minimum), grouped(field.Maximum))
 	case field.Type == "boolean":
 		return text.New("Use true or false.", "只能是 true 或 false。")
+	case field.Type == "object":
+		return text.New("Use an object, such as %s.", "须为对象，例如 %s。", modelEntry)
+	case widget(field) == widgetModels:
+		return text.New("Use a list, such as [%s].", "须为列表，例如 [%s]。", modelEntry)
+	case widget(field) == widgetCommand:
+		return text.New("Use a list of the program and its arguments, such as %s.", "须为由程序及其参数组成的列表，例如 %s。", exampleCommand)
 	case field.Type == "array":
 		return text.New(`Use a list, such as ["one", "two"].`, `须为列表，例如 ["甲", "乙"]。`)
 	}
@@ -116,61 +145,3 @@ func grouped(bound json.Number) string {
 	number, _ := bound.Int64()
 	return message.NewPrinter(language.English).Sprint(number)
 }
-
-// tidy gives a value its one spelling. What it cannot make sense of, it leaves for the schema to refuse.
-func tidy(field *jsonschema.Schema, value any) any {
-	switch value := value.(type) {
-	case string:
-		return tidyText(field, value)
-	case []any:
-		if field.Type == "array" && field.Extras["x-form"].(hints).Widget != widgetCommand {
-			return tidyList(field, value)
-		}
-	}
-	return value
-}
-
-func tidyText(field *jsonschema.Schema, text string) any {
-	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
-	lower := strings.ToLower(text)
-	switch {
-	case slices.Contains(field.Enum, any(lower)):
-		return lower
-	case field.Type == "boolean" && (lower == "true" || lower == "false"):
-		return lower == "true"
-	case field.Type == "integer":
-		if number, err := strconv.Atoi(text); err == nil {
-			return float64(number)
-		}
-	}
-	return text
-}
-
-// tidyList drops blank entries and merges those that mean the same.
-func tidyList(field *jsonschema.Schema, list []any) []any {
-	phrases := field.Extras["x-form"].(hints).Widget == widgetPhrases
-	kept, seen := []any{}, map[string]bool{"": true}
-	for _, entry := range list {
-		text, ok := entry.(string)
-		if !ok {
-			return list
-		}
-		text = strings.TrimSpace(text)
-		identity := text
-		if phrases {
-			identity = PhraseIdentity(text)
-		}
-		if !seen[identity] {
-			seen[identity] = true
-			kept = append(kept, text)
-		}
-	}
-	// Order means nothing, so an entry removed and added again leaves the list a default one.
-	defaults := field.Default.([]any)
-	if len(kept) == len(defaults) && !slices.ContainsFunc(kept, func(entry any) bool { return !slices.Contains(defaults, entry) }) {
-		return slices.Clone(defaults)
-	}
-	return kept
-}
-
-func PhraseIdentity(phrase string) string { return cmp.Or(reasoning.NormalizePhrase(phrase), phrase) }

@@ -2,49 +2,63 @@ package store
 
 import (
 	"encoding/json"
-	"fmt"
+	"slices"
 	"strings"
 
+	"dsh-repeat-guard/configform/schema"
 	"dsh-repeat-guard/hooks"
 	"dsh-repeat-guard/hooks/text"
-
-	"dsh-repeat-guard/configform/schema"
 )
 
-// ForCommand returns the user's settings with each "key=value" of overrides applied. It writes nothing.
-// A broken settings file goes to warn, and the defaults serve; a bad override is an error.
-func ForCommand(overrides []string, warn func(string)) (func(model string) *hooks.Settings, error) {
-	merged, _ := readOnlyStore(Home(), warn).Saved()
+// ForCommand returns the user's settings by model, with each "key=value" of overrides on top. It writes nothing.
+// A broken settings file goes to warn, and the defaults serve. What was asked for in this run and cannot be had,
+// a bad override or the file that REPEAT_GUARD_SETTINGS names, is an error.
+func ForCommand(overrides []string, warn func(text.Text)) (func(model string) *hooks.Settings, error) {
+	set := schema.Values{}
 	for _, override := range overrides {
-		name, value, ok := strings.Cut(override, "=")
+		name, typed, ok := strings.Cut(override, "=")
 		if !ok {
-			return nil, fmt.Errorf("--set %q: write it as key=value", text.Clip(override, 40))
+			return nil, text.New("--set %q: write it as key=value", "--set %q：请写成 键=值", text.Clip(override, 40))
 		}
-		key, field := schema.Find(name)
-		if field == nil {
-			return nil, fmt.Errorf("--set: no setting is named %q; `dsh-repeat-guard schema` lists them", text.Clip(name, 40))
+		key, found := schema.Find(name)
+		if !found {
+			return nil, text.New("--set: no setting is named %q; `dsh-repeat-guard schema` lists them",
+				"--set：没有名为 %q 的设置；`dsh-repeat-guard schema` 会列出全部设置", text.Clip(name, 40))
 		}
-		merged[key] = parseOverride(field.Type, value)
+		set[key] = parseOverride(key, typed)
 	}
-	if err := merged.Validate().AsError(); err != nil {
-		return nil, fmt.Errorf("--set %w", err)
+	if err := set.Unusable().AsError(); err != nil {
+		return nil, text.New("--set %s", "--set %s", err)
 	}
-	settings := merged.Settings()
-	return func(string) *hooks.Settings { return settings }, nil
+	saved, forRun := file{path: Path(Home())}, fileForRun()
+	saved.refresh()
+	if forRun.path != "" && forRun.refresh() && forRun.broken != nil {
+		return nil, forRun.cannotUse()
+	}
+	for _, warning := range slices.Concat(saved.warnings(), forRun.warnings(), ignoredIn("--set", set)) {
+		warn(warning)
+	}
+	return schema.Resolve(saved.lastGood, forRun.lastGood, set), nil
 }
 
 // parseOverride takes JSON, or text as a shell leaves it once the quotes are gone.
-func parseOverride(fieldType, text string) any {
-	var value any
-	isJSON := json.Unmarshal([]byte(text), &value) == nil && value != nil
-	if unquoted, isString := value.(string); isString {
-		text = unquoted
-	} else if isJSON && fieldType != "string" {
-		return value
+func parseOverride(key, typed string) any {
+	_, wantsText := schema.Defaults()[key].(string)
+	_, wantsList := schema.Defaults()[key].([]any)
+	if json.Valid([]byte(typed)) {
+		value, err := decodeValue([]byte(typed), key == schema.ModelsKey)
+		if unquoted, isText := value.(string); isText {
+			typed = unquoted
+		} else if err == nil && value != nil && !wantsText {
+			return value
+		}
 	}
+	switch {
+	case wantsList && typed == "":
+		return []any{}
 	// With a comma or a bracket it could be one entry or several, so the schema asks for a JSON list.
-	if fieldType == "array" && !strings.ContainsAny(text, ",[") {
-		return []any{text}
+	case wantsList && !strings.ContainsAny(typed, ",["):
+		return []any{typed}
 	}
-	return text
+	return typed
 }

@@ -2,119 +2,91 @@ package store
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
-	"maps"
-	"path/filepath"
-	"reflect"
+	"io/fs"
+	"os"
 	"strings"
-	"unicode/utf8"
-
-	"dsh-repeat-guard/hooks/text"
-
-	"github.com/tidwall/gjson"
+	"time"
 
 	"dsh-repeat-guard/configform/internal/disk"
 	"dsh-repeat-guard/configform/schema"
+	"dsh-repeat-guard/hooks/text"
 )
 
-const (
-	MaxBytes   = 1 << 20
-	versionKey = "version"
-)
+// Some file systems keep times to 2 seconds, so a file younger than this can change again and look the same.
+const coarsestClock = 2 * time.Second
 
-func Path(dshHome string) string { return filepath.Join(dshHome, disk.Folder, "settings.json") }
+// file follows one settings file through its edits.
+type file struct {
+	path string
+	// namedBy is the environment variable that names the file. Such a file must exist.
+	namedBy string
 
-// parseSettings returns the valid, tidied content of a settings file. Unknown keys are kept, so that a save loses nothing.
-func parseSettings(content []byte) (schema.Values, error) {
-	plain, err := disk.Decode(content)
+	settled  fs.FileInfo // the file as last read, once any further edit must change its size or time
+	content  []byte
+	parsed   schema.Values // of content; with parseErr, only the values that are still good
+	parseErr error
+	broken   error // why the file cannot be used now
+	lastGood schema.Values
+}
+
+// refresh reports whether the file's values or problems may have changed.
+func (f *file) refresh() bool {
+	info, err := os.Stat(f.path)
+	if err == nil && f.settled != nil && info.Size() == f.settled.Size() && info.ModTime().Equal(f.settled.ModTime()) {
+		return false
+	}
+	f.settled = nil
+	content, err := disk.Read(f.path, MaxBytes, os.ReadFile)
+	if err == nil && content == nil && f.namedBy != "" {
+		err = text.New("It does not exist.", "它不存在。")
+	}
 	if err != nil {
-		return nil, err
+		f.broken = err
+		return true
 	}
-	stored := schema.Values{}
-	if len(bytes.TrimSpace(plain)) == 0 {
-		return stored, nil
+	if info != nil && time.Since(info.ModTime()) > coarsestClock {
+		f.settled = info
 	}
-	var decoded schema.Values
-	var syntax *json.SyntaxError
-	if err := json.Unmarshal(plain, &decoded); errors.As(err, &syntax) {
-		return nil, syntaxProblem(plain, syntax)
-	} else if !gjson.ParseBytes(plain).IsObject() {
-		return nil, text.New(`It must hold one JSON object, such as {"threshold": 2}.`, `它的内容须为一个 JSON 对象，例如 {"threshold": 2}。`)
-	} else if err != nil {
-		return nil, text.New("A number in it is out of range.", "其中有数字超出范围。")
+	edited := f.parsed == nil || !bytes.Equal(content, f.content)
+	if edited {
+		f.content = content
+		f.parsed, f.parseErr = parse(content)
 	}
-
-	// encoding/json would let the last of two equal keys win without a word.
-	var repeated error
-	for name := range gjson.ParseBytes(plain).Keys() {
-		key, _ := schema.Find(name.Str)
-		if strings.EqualFold(key, versionKey) {
-			key = versionKey
-		}
-		if earlier, twice := stored[key]; twice && (key == name.Str || !reflect.DeepEqual(earlier, decoded[name.Str])) {
-			repeated = text.New("The key %q appears twice; keep one.", "键 %q 出现了两次，请只保留一个。", text.Clip(key, 40))
-		}
-		stored[key] = decoded[name.Str]
+	if f.broken = f.parseErr; f.broken == nil {
+		f.lastGood = f.parsed
 	}
-	if err := checkVersion(stored[versionKey]); err != nil {
-		return nil, err
-	}
-	if repeated != nil {
-		return nil, repeated
-	}
-	delete(stored, versionKey)
-	if err := stored.Validate().AsError(); err != nil {
-		return nil, err
-	}
-	return stored, nil
+	return edited
 }
 
-// checkVersion accepts a file with no version, which is how people write one.
-func checkVersion(version any) error {
-	if version == nil {
-		return nil
+func (f *file) cannotUse() text.Text {
+	if f.namedBy != "" {
+		return text.New("Cannot use %s, which %s names. %s", "无法使用 %[2]s 指定的 %[1]s。%[3]s", f.path, f.namedBy, f.broken)
 	}
-	switch number := gjson.ParseBytes(disk.Encode(version)).Float(); {
-	case number > disk.Version:
-		return disk.ErrNewer
-	case number < 1:
-		return text.New(`version: Use %d, or leave it out.`, `version：请填 %d，或删去这个键。`, disk.Version)
-	}
-	return nil
+	return text.New("Cannot use %s. %s", "无法使用 %s。%s", f.path, f.broken)
 }
 
-func syntaxProblem(plain []byte, err *json.SyntaxError) error {
-	offset := max(0, int(err.Offset)-1)
-	before := plain[:offset]
-	line := 1 + bytes.Count(before, []byte("\n"))
-	column := 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
-	found, _ := utf8.DecodeRune(plain[offset:])
-
-	cause := text.New("unexpected %q", "不应出现 %q", found)
+func (f *file) warnings() []text.Text {
+	meanwhile := text.New("The last good settings apply meanwhile.", "目前使用上一次有效的设置。")
 	switch {
-	case strings.Contains(err.Error(), "unexpected end"):
-		cause = text.New("it ends too early", "内容不完整")
-	case strings.Contains(err.Error(), "max depth"):
-		cause = text.New("it is nested too deeply", "嵌套过深")
-	case strings.Contains(err.Error(), "escape"):
-		cause = text.New(`write a backslash as \\`, `反斜杠须写成 \\`)
-	case found == '/' || found == '#':
-		cause = text.New("JSON allows no comments", "JSON 不允许注释")
-	case (found == '}' || found == ']') && bytes.HasSuffix(bytes.TrimSpace(before), []byte(",")):
-		cause = text.New("remove the comma after the last entry", "请删去最后一项后面的逗号")
-	case strings.ContainsRune("'“”‘’，：", found):
-		cause = text.New("use plain double quotes, commas and colons, not %q", "请使用半角的双引号、逗号和冒号，而不是 %q", found)
+	case f.broken == nil:
+		return ignoredIn(f.path, f.lastGood)
+	case len(f.lastGood) > 0:
+	case f.namedBy != "":
+		meanwhile = text.New("The saved settings apply without it.", "目前只使用已保存的设置。")
+	default:
+		meanwhile = text.New("The default settings apply meanwhile.", "目前使用默认设置。")
 	}
-	return text.New("It is not valid JSON at line %d, column %d: %s.", "第 %d 行第 %d 列不是有效的 JSON：%s。", line, column, cause)
+	return []text.Text{f.cannotUse().Then(meanwhile)}
 }
 
-func Write(path string, stored schema.Values) error {
-	file := maps.Clone(stored)
-	file[versionKey] = disk.Version
-	content := disk.Encode(file)
-	if len(content) > MaxBytes {
-		return text.New("It would be larger than the limit of %d MiB.", "它将超过 %d MiB 的大小上限。", MaxBytes>>20)
+// ignoredIn tells of the parts of usable values that do nothing.
+func ignoredIn(source string, values schema.Values) (warnings []text.Text) {
+	if unknown := values.UnknownKeys(); len(unknown) > 0 {
+		warnings = append(warnings, text.New("%s has keys that are not settings and are ignored: %q.", "%s 中有无法识别的键，已忽略：%q。",
+			source, text.Clip(strings.Join(unknown, ", "), 200)))
 	}
-	return disk.Replace(path, content)
+	if err := values.Ineffective().AsError(); err != nil {
+		warnings = append(warnings, text.New("%s has values that do nothing. %s", "%s 中有不起作用的值。%s", source, err))
+	}
+	return warnings
 }

@@ -111,7 +111,7 @@ func (r *replay) unfinished() *report.Finding {
 func (r *replay) stoppedForGood() {
 	if s := r.guard.stop; s != nil && s.reasoningOnly && !s.trimmed {
 		r.settle(hooks.OutcomeLoopedAgain)
-		if r.settings.ContinueUnfinished {
+		if !r.settings.Off["continueUnfinished"] {
 			r.unfinished()
 		}
 	}

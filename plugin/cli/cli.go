@@ -164,7 +164,7 @@ func (c command) start(flags *pflag.FlagSet, args []string, help text.Text, vali
 		err = validate()
 	}
 	if err == nil {
-		settings, err = store.ForCommand(*overrides, func(warning string) { c.say(text.New(warning, warning)) })
+		settings, err = store.ForCommand(*overrides, func(warning text.Text) { c.say(warning) })
 	}
 	if err != nil {
 		return nil, c.badUsage(err)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,9 +16,6 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/rogpeppe/go-internal/robustio"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 const (
@@ -105,7 +103,7 @@ func Encode(value any) []byte {
 
 // Decode honours a byte-order mark, and refuses other encodings: GBK read as UTF-8 gives phrases that never hit.
 func Decode(content []byte) ([]byte, error) {
-	plain, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), content)
+	plain, err := io.ReadAll(text.Decode(bytes.NewReader(content)))
 	if err != nil || bytes.IndexByte(plain, 0) >= 0 {
 		return nil, text.New("Its encoding is not UTF-8; save it as UTF-8.", "它的编码不是 UTF-8，请另存为 UTF-8。")
 	}
