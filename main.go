@@ -13,12 +13,16 @@ import (
 	"dsh-repeat-guard/configform/store"
 	"dsh-repeat-guard/plugin"
 	"dsh-repeat-guard/plugin/cli"
+	"dsh-repeat-guard/plugin/giveup"
 )
 
 //go:embed manifest.json
 var manifestJSON []byte
 
 func main() {
+	if len(os.Args) > 1 && os.Args[1] == giveup.SupervisorCommand {
+		os.Exit(giveup.Supervise(os.Args[2:]))
+	}
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

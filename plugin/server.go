@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
 	"sync"
@@ -18,6 +19,7 @@ import (
 	"dsh-repeat-guard/configform/store"
 	"dsh-repeat-guard/hooks"
 	"dsh-repeat-guard/hooks/text"
+	"dsh-repeat-guard/plugin/giveup"
 
 	"github.com/sourcegraph/jsonrpc2"
 )
@@ -39,6 +41,7 @@ type server struct {
 	manifest Manifest
 	dshHome  string
 	lines    *lineStream
+	onGiveUp *giveup.Runner
 
 	// These are set by initialize.
 	host greeting
@@ -61,6 +64,7 @@ func Serve(ctx context.Context, manifest Manifest, dshHome string, in io.Reader,
 	debug.SetGCPercent(gcPercent)
 	s := &server{manifest: manifest, dshHome: dshHome, pageSlots: make(chan struct{}, maxPageCalls)}
 	s.lines = &lineStream{in: text.NewLines(in, maxMessageBytes), out: out, atEnd: s.pageCalls.Wait}
+	s.onGiveUp = giveup.NewRunner(filepath.Dir(store.Path(dshHome)), s.Log)
 	s.quiet = time.AfterFunc(releaseMemoryAfter, debug.FreeOSMemory)
 
 	<-jsonrpc2.NewConn(ctx, s.lines, s, jsonrpc2.SetLogger(log.New(io.Discard, "", 0))).DisconnectNotify()
@@ -71,6 +75,7 @@ func Serve(ctx context.Context, manifest Manifest, dshHome string, in io.Reader,
 	if s.ledger != nil {
 		s.ledger.Close()
 	}
+	s.onGiveUp.Close()
 }
 
 // Handle runs on the read loop, which keeps the order of requests.
@@ -144,6 +149,11 @@ func rpcError(err error) *jsonrpc2.Error {
 		code = jsonrpc2.CodeInvalidParams
 	}
 	return &jsonrpc2.Error{Code: code, Message: err.Error()}
+}
+
+// GaveUp implements hooks.Bridge.
+func (s *server) GaveUp(record hooks.Record, goalPaused bool) {
+	s.onGiveUp.Run(s.store.For(record.Model).OnGiveUp, record, goalPaused)
 }
 
 // announce goes past the connection, which refuses to write while the history is flushed at the end.
