@@ -56,7 +56,7 @@ export async function startModel(initial: Script, useRecipe = true): Promise<Mod
 
     const [shapeFault] = faultsOf(path, request);
     const message = shapeFault ?? (useRecipe && route === 'deepseek' ? await deepSeekFault(path, body) : null);
-    if (message && !process.env.LENIENT_MODEL) {
+    if (message) {
       refusals.push(`${route}: ${message}, in ${messages.map(({ role }) => role).join(' ')}`);
       const error = JSON.stringify({ error: { type: 'invalid_request_error', message } });
       return void response.writeHead(400, { 'content-type': 'application/json' }).end(error);
