@@ -47,9 +47,11 @@ need_recipe() {
     python3 -m pip install --quiet --target "$tools/recipe" deepseek-recipe==0.2.0 >&2
 }
 
-need_golangci_lint() {
-  [ -e "$tools/bin/golangci-lint" ] || [ -e "$tools/bin/golangci-lint.exe" ] ||
-    GOBIN="$tools/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+go_tool() { [ -e "$tools/bin/$1" ] || [ -e "$tools/bin/$1.exe" ] || GOBIN="$tools/bin" go install "$2"; }
+
+need_linters() {
+  go_tool golangci-lint github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+  go_tool actionlint github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 }
 
 # A browser that is already there, or else Playwright's own.

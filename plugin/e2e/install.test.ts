@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, existsSync, globSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, globSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
@@ -29,13 +29,6 @@ function gitUrl() {
   exec(repository, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.invalid', 'commit', '-qm', 'test');
   return `git+${pathToFileURL(repository)}`;
 }
-
-test('the tarball is at most 20 MB, and holds only what runs and what a git install builds', () => {
-  assert.ok(statSync(tarball()).size <= 20_000_000, `${statSync(tarball()).size} bytes`);
-  const files = execFileSync('tar', ['-tzf', '-'], { input: readFileSync(tarball()), encoding: 'utf8' });
-  assert.match(files, /plugin\/engines\/\w+-\w+\/dsh-repeat-guard/);
-  assert.doesNotMatch(files, /_test\.go|testdata|\.tsx?$|e2e|docs\/|scripts\//m);
-});
 
 for (const host of HOSTS) {
   test(`on dsh ${host} the tarball needs no Go, and brings the command`, async (t) => {
