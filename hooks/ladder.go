@@ -194,7 +194,7 @@ func (s *session) goalNudge(settings *Settings) *proposal {
 
 // notice plans a message to the model, together with whatever its rung does besides.
 func (s *session) notice(f *rule.Finding, action rule.Action, rung Rung, words, summary string) *proposal {
-	notice := &Notice{ID: noticeID(f.Rule.ID), Parts: []NoticePart{{Text: words}}, Summary: summary}
+	notice := &Notice{ID: noticeID(f.Rule.ID, rung), Parts: []NoticePart{{Text: words}}, Summary: summary}
 	p := &proposal{Remedy: Remedy{Action: action, Rung: rung, Notice: notice}, finding: f}
 	if rung == RungCompact {
 		p.CompactSteps = s.Spell.Steps

@@ -90,9 +90,13 @@ type Opened struct {
 	Model       string `json:"model,omitempty"`
 }
 
-// noticeID is a UUID whose first group stands for the rule. A message's source has no room for a field
-// of ours, and this lets scan tell from a log what a notice was for, whatever its words.
-func noticeID(ruleID string) string { return ruleTag(ruleID) + uuid.NewString()[len("00000000-"):] }
+// noticeID is a UUID whose first two groups stand for the rule and the rung. A message's source has no room
+// for a field of ours, and this lets scan tell from a log what a notice was for, whatever its words.
+func noticeID(ruleID string, rung Rung) string {
+	return ruleTag(ruleID) + rungTag(rung) + uuid.NewString()[len("00000000-0000-"):]
+}
+
+func rungTag(rung Rung) string { return fmt.Sprintf("%04x-", uint16(crc32.ChecksumIEEE([]byte(rung)))) }
 
 func ruleTag(ruleID string) string { return fmt.Sprintf("%08x-", crc32.ChecksumIEEE([]byte(ruleID))) }
 
@@ -104,6 +108,17 @@ func RuleOfNotice(id string) *rule.Rule {
 		}
 	}
 	return nil
+}
+
+// RungOfNotice returns the rung of one of the guard's messages, if its id tells.
+func RungOfNotice(id string) Rung {
+	r := RuleOfNotice(id)
+	for _, rung := range Rungs {
+		if r != nil && strings.HasPrefix(id, ruleTag(r.ID)+rungTag(rung)) {
+			return rung
+		}
+	}
+	return ""
 }
 
 // IsHousekeeping reports a message of the guard's that is no remedy, but only keeps a request valid.

@@ -106,7 +106,7 @@ func (g *Guard) endWithCalls(st *step, atOutputLimit bool) Verdict {
 	}
 	if st.detour && s.request.Host.MayDemandSignature && !atOutputLimit {
 		// To such a provider a message starts a new turn, which leaves the unsigned step behind.
-		notice := &Notice{ID: noticeID(""), Parts: []NoticePart{{Text: Marker + " " + carryOn.In(s.Lang())}}, Summary: continuedSummary.In(s.Lang())}
+		notice := &Notice{ID: noticeID("", ""), Parts: []NoticePart{{Text: Marker + " " + carryOn.In(s.Lang())}}, Summary: continuedSummary.In(s.Lang())}
 		return Verdict{Remedy: &Remedy{Notice: notice}}
 	}
 	return Verdict{}

@@ -89,8 +89,11 @@ func (f *finder) close() {
 	}
 }
 
+// logs puts the deepest subagents first.
 func (f *finder) logs() []*storedLog {
-	return slices.SortedFunc(maps.Values(f.sessions), func(a, b *storedLog) int { return strings.Compare(a.path, b.path) })
+	return slices.SortedFunc(maps.Values(f.sessions), func(a, b *storedLog) int {
+		return cmp.Or(cmp.Compare(b.header.Depth, a.header.Depth), strings.Compare(a.path, b.path))
+	})
 }
 
 func (f *finder) problem(path string, err error) {

@@ -21,7 +21,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-func defaultScanner() *scanner { return &scanner{options(nil), new(lineSet)} }
+func defaultScanner() *scanner { return &scanner{Options: options(nil)} }
 
 func sample(format int, id string) *logWriter {
 	return newLog(format, id).ask("修复构建").steps(reading, singing).end("completed")

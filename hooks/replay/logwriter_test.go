@@ -2,6 +2,7 @@ package replay
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -11,6 +12,9 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/replay/dshlog"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -78,24 +82,33 @@ func (w *logWriter) titled(title string) *logWriter {
 }
 
 func (w *logWriter) ask(text string) *logWriter {
-	w.turn, w.step = w.turn+1, 0
-	w.event("turn/start", object{"turn": w.turn})
-	return w.user(text).event("request/context", object{"model": w.model})
+	return w.startTurn().user(text).event("request/context", object{"model": w.model})
 }
 
-func (w *logWriter) user(text string) *logWriter {
-	return w.event("user/message", object{"role": "user", "content": textBlocks(text), "source": object{"kind": "user"}}, appended)
-}
+func (w *logWriter) user(text string) *logWriter { return w.from("user", text) }
 
-func (w *logWriter) plugin(name, text string) *logWriter {
-	source := object{"kind": "plugin", "plugin": name, "form": "notice", "summary": "Notice"}
-	if w.format >= 4 {
-		source = object{"kind": "plugin:" + name, "form": "notice", "summary": "Notice"}
+func (w *logWriter) message(id string, source object, text string) *logWriter {
+	if plugin, ok := strings.CutPrefix(source["kind"].(string), "plugin:"); ok && w.format < 4 {
+		source = object{"kind": "plugin", "plugin": plugin}
 	}
-	return w.event("user/message", object{"role": "user", "content": textBlocks(text), "source": source}, appended)
+	return w.event("user/message", object{"id": id, "role": "user", "content": textBlocks(text), "source": source}, appended)
 }
 
-func (w *logWriter) guard(text string) *logWriter { return w.plugin("dsh-repeat-guard-go", text) }
+func (w *logWriter) from(source, text string) *logWriter {
+	return w.message("", object{"kind": source}, text)
+}
+
+// guard writes a notice as release 0.1.0 did, with an id that tells nothing.
+func (w *logWriter) guard(text string) *logWriter { return w.from(hooks.Source, text) }
+
+func (w *logWriter) goal(phase string) *logWriter {
+	return w.event("goal/change", object{"goal": object{"phase": phase}})
+}
+
+func (w *logWriter) startTurn() *logWriter {
+	w.turn, w.step = w.turn+1, 0
+	return w.event("turn/start", object{"turn": w.turn})
+}
 
 func (w *logWriter) end(reason string) *logWriter {
 	return w.event("turn/end", object{"turn": w.turn, "reason": object{"kind": reason}})
@@ -112,28 +125,65 @@ type said struct {
 	toolMilliseconds int64
 }
 
+func (w *logWriter) startStep() {
+	w.step++
+	w.event("step/start", w.inStep(object{}))
+}
+
 func (w *logWriter) steps(replies ...said) *logWriter {
 	for _, s := range replies {
-		w.step++
-		w.event("step/start", w.inStep(object{}))
+		w.startStep()
 		if s.finish == "error" {
-			w.reply(s)
+			w.reply(s.logged())
 			w.event("llm/retry", w.inStep(object{}))
 			s = said{say: "Done on the second try."}
 		}
-		w.reply(s)
+		w.reply(s.logged())
 		if s.tool != "" {
-			w.call(s)
+			w.call(w.callID(0), s.tool, s.args)
+			w.now += s.toolMilliseconds
+			w.event("tool/result", w.result(w.callID(0), s), appended)
 		}
 		w.event("step/end", w.inStep(object{}))
 	}
 	return w
 }
 
-func (w *logWriter) callID() string { return fmt.Sprintf("call_%d_%d", w.turn, w.step) }
+func (w *logWriter) callID(n int) string { return fmt.Sprintf("call_%d_%d_%d", w.turn, w.step, n) }
 
-func (w *logWriter) reply(s said) {
-	stream, content := []object{}, []object{}
+// loggedReply is a reply as dsh got it from the bridge.
+type loggedReply struct {
+	blocks          []loggedBlock
+	usage           bool
+	finish, failure string
+}
+
+type loggedBlock struct {
+	dshlog.Block // as it was streamed
+	stored       string
+	added        bool // by the guard, in one piece
+}
+
+func (r *loggedReply) add(blockType, tool, text string) {
+	if text != "" {
+		r.blocks = append(r.blocks, loggedBlock{dshlog.Block{Type: blockType, Tool: tool, Text: text}, text, false})
+	}
+}
+
+func (s said) logged() loggedReply {
+	r := loggedReply{finish: cmp.Or(s.finish, "stop"), usage: s.kept == "" && s.finish != "error" && s.finish != "aborted"}
+	if r.add(dshlog.ReasoningBlock, "", s.think); s.kept != "" {
+		r.blocks[0].stored = s.kept
+	}
+	if r.add(dshlog.TextBlock, "", s.say); s.say == gaveUp {
+		r.blocks[len(r.blocks)-1].added, r.usage = true, r.usage && s.think != ""
+	}
+	r.add(dshlog.CallBlock, s.tool, s.args)
+	return r
+}
+
+func (w *logWriter) reply(r loggedReply) {
+	stream, content, calls := []object{}, []object{}, 0
 	chunk := func(chunk object) {
 		if w.format < 2 {
 			w.event("assistant/chunk", w.inStep(object{"chunk": chunk}))
@@ -141,41 +191,35 @@ func (w *logWriter) reply(s said) {
 			stream = append(stream, object{"type": "chunk", "time": w.now, "chunk": chunk})
 		}
 	}
-	block := func(blockType, sent string, stored object) {
-		if sent != "" {
-			chunk(object{"type": "block-start", "index": len(content), "blockType": blockType})
-			stream = append(stream, w.deltas(blockType, len(content), sent)...)
-			stored["type"] = blockType
-			content = append(content, stored)
+	for index, block := range r.blocks {
+		chunk(object{"type": "block-start", "index": index, "blockType": block.Type})
+		if block.added {
+			chunk(object{"type": "text-delta", "index": index, "text": block.Text})
+		} else {
+			stream = append(stream, w.deltas(block.Block, index)...)
+		}
+		if content = append(content, object{"type": block.Type, "text": block.stored}); block.Type == dshlog.CallBlock {
+			content[index] = object{"type": block.Type, "id": w.callID(calls), "name": block.Tool, "arguments": block.stored}
+			calls++
 		}
 	}
-	stored, finish := s.think, "stop"
-	if s.kept != "" {
-		stored = s.kept
-	}
-	block("reasoning", s.think, object{"text": stored})
-	block("text", s.say, object{"text": s.say})
-	block("tool-call", s.args, object{"id": w.callID(), "name": s.tool, "arguments": s.args})
 	for index, block := range content {
 		chunk(object{"type": "block-end", "index": index, "block": block})
 	}
 	data := w.inStep(object{"message": object{"role": "assistant", "content": content, "source": object{"kind": "model", "model": w.model}}})
-	if s.kept == "" && s.finish != "error" && s.finish != "aborted" && (s.think != "" || !strings.HasPrefix(s.say, marker)) {
+	if r.usage {
 		data["usage"] = object{"inputTokens": 100, "cacheReadTokens": w.contextTokens - 100, "outputTokens": 50}
 		chunk(object{"type": "usage", "usage": data["usage"]})
 	}
-	if s.finish != "" {
-		finish = s.finish
-	}
-	chunk(object{"type": "finish", "reason": object{"kind": finish}})
+	chunk(object{"type": "finish", "reason": object{"kind": r.finish, "failure": object{"message": r.failure}}})
 	if w.format >= 2 {
 		data["stream"] = stream
 	}
-	if s.finish == "aborted" {
+	if r.finish == "aborted" {
 		data["interrupted"] = true
 	}
 	switch {
-	case s.finish != "error":
+	case r.finish != "error":
 		w.event("assistant/message", data, appended)
 	case w.format >= 2:
 		w.event("assistant/attempt", w.inStep(object{"stream": stream}))
@@ -183,7 +227,8 @@ func (w *logWriter) reply(s said) {
 }
 
 // deltas returns a block's packed deltas, or in formats 0 and 1 logs them.
-func (w *logWriter) deltas(blockType string, index int, text string) (records []object) {
+func (w *logWriter) deltas(block dshlog.Block, index int) (records []object) {
+	blockType, text := block.Type, block.Text
 	var all []string
 	for delta := range slices.Chunk([]rune(text), deltaChars) {
 		all = append(all, string(delta))
@@ -196,7 +241,7 @@ func (w *logWriter) deltas(blockType string, index int, text string) (records []
 		perRow = deltasPerRow
 	}
 	for texts := range slices.Chunk(all, perRow) {
-		row := object{"index": index, "dt": slices.Repeat([]int{deltaGapMs}, len(texts)-1), key: texts}
+		row := object{"index": index, "name": block.Tool, "dt": slices.Repeat([]int{deltaGapMs}, len(texts)-1), key: texts}
 		if w.format < 2 {
 			w.lines = append(w.lines, fmt.Appendf(nil, `{"type":"%s-chunks","seq0":%d,"time0":%d,"data":%s}`+"\n", blockType, w.seq, w.now, marshal(w.inStep(row))))
 			w.seq += int64(len(texts))
@@ -209,19 +254,17 @@ func (w *logWriter) deltas(blockType string, index int, text string) (records []
 	return records
 }
 
-func (w *logWriter) call(s said) {
-	w.event("tool/call", w.inStep(object{"callId": w.callID(), "name": s.tool, "arguments": s.args}))
-	w.now += s.toolMilliseconds
-	w.event("tool/result", w.result(s), appended)
+func (w *logWriter) call(id, tool, arguments string) {
+	w.event("tool/call", w.inStep(object{"callId": id, "name": tool, "arguments": arguments}))
 }
 
-func (w *logWriter) result(s said) object {
-	message := object{"toolCallId": w.callID(), "content": textBlocks(s.result), "isError": s.isError}
+func (w *logWriter) result(id string, s said) object {
+	message := object{"toolCallId": id, "content": textBlocks(s.result), "isError": s.isError}
 	if w.format < 4 {
 		message["type"] = "tool-result"
 		message = object{"content": []object{message}}
 	}
-	message["source"] = object{"kind": "tool", "callId": w.callID()}
+	message["source"] = object{"kind": "tool", "callId": id}
 	return w.inStep(object{"message": message})
 }
 

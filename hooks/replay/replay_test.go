@@ -18,7 +18,7 @@ const (
 	passage = "The cache might be stale, which would explain why the second request still returns the old value. " +
 		"But the header says that it was rebuilt a moment ago, so that cannot be the reason after all.\n\n"
 	resume = "Take your next step now."
-	gaveUp = marker + " This turn was ended."
+	gaveUp = hooks.Marker + " This turn was ended."
 )
 
 var (
@@ -26,7 +26,7 @@ var (
 	cutSong   = said{think: thought + verse + "Let", kept: thought}
 	answering = said{think: thought, say: "Done."}
 	reading   = said{think: thought, tool: "read", args: `{"file_path":"a.go"}`, result: "package a", toolMilliseconds: 1000}
-	refused   = said{tool: "read", args: reading.args, result: "Error: " + marker + " This call was refused", isError: true}
+	refused   = said{tool: "read", args: reading.args, result: "Error: " + hooks.Marker + " This call was refused", isError: true}
 	editing   = said{tool: "edit", args: `{"file_path":"a.go"}`, result: "ok"}
 )
 
@@ -103,9 +103,36 @@ func TestFindingsInEveryFormat(t *testing.T) {
 		"a new turn resets":         {play: func(w log) { w.steps(reading, reading).end("completed").ask("Again.").steps(reading) }},
 		"compaction does not reset": {play: func(w log) {
 			const replaced = `,"surfaceOp":{"op":"replace","startSeq":1,"endSeq":5}`
-			w.steps(reading, reading).event("tool/result", w.result(reading), replaced)
+			w.steps(reading, reading).event("tool/result", w.result("earlier", reading), replaced)
 			w.event("user/message", object{"content": textBlocks("Summary"), "source": object{"kind": "user"}}, replaced).steps(reading)
 		}, want: "1.3 repeat note"},
+
+		"announced": {play: func(w log) { w.steps(reading, said{say: "The parser is at fault. Let me open it:"}) }, want: "1.2 announced continuation"},
+		"call as text": {
+			play: func(w log) {
+				w.steps(said{say: `<tool_call>{"name": "bash", "arguments": {"command": "ls"}}</tool_call>`})
+			},
+			want: "1.1 text-call continuation",
+		},
+		"no answer":             {play: func(w log) { w.steps(reading, said{say: "..."}) }, want: "1.2 no-answer continuation"},
+		"singing in think tags": {play: func(w log) { w.steps(said{say: "<think>" + singing.think + "</think>Done."}) }, want: "1.1 singing cut"},
+		"loop in arguments": {
+			play: func(w log) {
+				w.steps(said{tool: "write", args: string(marshal(object{"content": strings.Repeat(passage, 90)}))})
+			},
+			want: "1.1 argument-loop cut",
+		},
+		"stopped by the server": {
+			play: func(w log) {
+				w.startStep()
+				failed := said{think: thought, finish: "error"}.logged()
+				failed.failure = "Provider finish_reason: repetition"
+				w.reply(failed)
+			},
+			want: "1.1 server-repetition cut",
+		},
+		"step limit":         {play: func(w log) { w.steps(reading, editing, reading, answering) }, set: func(s *hooks.Settings) { s.MaxSteps = 2 }, want: "1.3 max-steps limit"},
+		"mode has no effect": {play: func(w log) { w.steps(singing) }, set: func(s *hooks.Settings) { s.Mode = hooks.ModeOff }, want: "1.1 singing cut"},
 
 		"live cut":           {play: func(w log) { w.steps(cutSong).guard(resume).steps(reading) }, want: "1.1 cut cut recovered"},
 		"live cut, and user": {play: func(w log) { w.steps(cutSong).end("completed").ask("Stop that.").steps(answering) }, want: "1.1 cut cut interrupted"},
@@ -116,22 +143,27 @@ func TestFindingsInEveryFormat(t *testing.T) {
 			want: "1.1 cut cut looped-again; 1.2 cut cut gave-up",
 		},
 		"live cut under other settings": {play: func(w log) { w.steps(cutSong).guard(resume).steps(answering) }, set: func(s *hooks.Settings) { s.Threshold = 9 }, want: "1.1 cut cut recovered"},
-		"another plugin's cut":          {play: func(w log) { w.steps(cutSong).plugin("other", resume).steps(answering) }, want: "1.1 filler cut"},
+		"another plugin's cut":          {play: func(w log) { w.steps(cutSong).from("plugin:other", resume).steps(answering) }, want: "1.1 filler cut"},
 		"live continuation": {
-			play: func(w log) { w.steps(said{think: thought}).guard(marker + " Go on.").steps(answering) },
+			play: func(w log) { w.steps(said{think: thought}).guard(hooks.Marker + " Go on.").steps(answering) },
 			want: "1.1 unfinished continuation recovered",
 		},
 		"live giving up on stops": {
 			play: func(w log) {
-				w.steps(said{think: thought}).guard(marker + " Go on.").steps(said{think: thought, say: gaveUp})
+				w.steps(said{think: thought}).guard(hooks.Marker + " Go on.").steps(said{think: thought, say: gaveUp})
 			},
-			want: "1.1 unfinished continuation looped-again; 1.2 unfinished continuation gave-up",
+			want: "1.1 unfinished continuation looped-again; 1.2 unfinished limit gave-up",
 		},
-		"live note": {play: func(w log) { w.steps(times(3, reading)...).guard(marker + " Stop.").steps(editing) }, want: "1.3 repeat note recovered"},
+		"live note": {play: func(w log) { w.steps(times(3, reading)...).guard(hooks.Marker + " Stop.").steps(editing) }, want: "1.3 repeat note recovered"},
 		"live refusals": {
 			play: func(w log) { w.steps(times(9, reading)...).steps(refused, refused, said{say: gaveUp}) },
-			want: "1.3 repeat refusal gave-up",
+			want: "1.3 repeat note; 1.10 repeat refusal looped-again; 1.11 repeat refusal looped-again; 1.12 repeat limit gave-up",
 		},
+		"live ending at a limit that is no longer set": {
+			play: func(w log) { w.steps(times(3, reading)...).guard(hooks.Marker + " Stop.").steps(said{say: gaveUp}) },
+			want: "1.3 repeat note interrupted; 1.4 stepped-in limit gave-up",
+		},
+		"a model that imitates the marker": {play: func(w log) { w.steps(said{think: thought, say: gaveUp + " So it says."}) }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var first *report.Report
@@ -163,7 +195,8 @@ func TestFigures(t *testing.T) {
 	requestMs := int64(deltaGapMs * (25 + 5)) // the deltas of one thought and its call
 	want := report.Totals{
 		Sessions: 1, Messages: 10, UserMessages: 1, ToolMessages: 4, ToolFailures: 1, Steps: 5, ReasoningChars: 4*len(thought) + song,
-		Waste: report.Waste{LoopChars: song, LoopCalls: 1, LoopMs: int64(deltaGapMs*song/deltaChars) + requestMs + 1000},
+		OutputChars: 4*len(thought) + song + 3*len(reading.args) + len("{}"),
+		Waste:       report.Waste{LoopChars: song, LoopCalls: 1, LoopMs: int64(deltaGapMs*song/deltaChars) + requestMs + 1000},
 	}
 	if r.Totals != want {
 		t.Errorf("got  %+v\nwant %+v", r.Totals, want)

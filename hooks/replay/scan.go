@@ -31,7 +31,22 @@ type Options struct {
 // scanner is what the workers of one scan share.
 type scanner struct {
 	Options
-	healthy *lineSet
+	healthy lineSet
+	// guarding maps settings to a copy in guard mode, since mode has no effect on a scan.
+	guarding sync.Map
+	// endings maps each subagent that the guard would have ended to the words that its parent would then have got.
+	endings sync.Map
+}
+
+func (s *scanner) settingsFor(model string) *hooks.Settings {
+	own := s.Settings(model)
+	copied, ok := s.guarding.Load(own)
+	if !ok {
+		guarding := *own
+		guarding.Mode = hooks.ModeGuard
+		copied, _ = s.guarding.LoadOrStore(own, &guarding)
+	}
+	return copied.(*hooks.Settings)
 }
 
 // Scan only reads. What it cannot read is among the report's problems, so it fails only when ctx is cancelled.
@@ -42,43 +57,57 @@ func Scan(ctx context.Context, o Options) (*report.Report, error) {
 		found.search(path)
 	}
 	logs := found.logs()
-	queue := make(chan *storedLog, len(logs))
-	for _, log := range logs {
-		queue <- log
-	}
-	close(queue)
 	if o.Progress == nil {
 		o.Progress = func(int, int) {}
 	}
 	o.Progress(0, len(logs))
 
-	s, all, done := &scanner{o, new(lineSet)}, newTotals(), 0
+	s, all, done := &scanner{Options: o}, newTotals(), 0
 	var mutex sync.Mutex
-	var workers sync.WaitGroup
-	for range max(o.Workers, 1) {
-		workers.Go(func() {
-			var reader dshlog.Reader
-			for log := range queue {
-				one, err := s.replay(ctx, &reader, log)
-				if ctx.Err() != nil {
-					return
-				}
-				mutex.Lock()
-				all.add(one)
-				found.problem(log.path, err)
-				done++
-				o.Progress(done, len(logs))
-				mutex.Unlock()
-			}
-		})
-	}
-	if workers.Wait(); ctx.Err() != nil {
+	s.replayAll(ctx, logs, func(log *storedLog, one *totals, err error) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		all.add(one)
+		found.problem(log.path, err)
+		done++
+		o.Progress(done, len(logs))
+	})
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	result := all.report(s)
 	result.Problems, result.LogsRead = found.problems, len(logs)
 	slices.SortStableFunc(result.Problems, func(a, b report.Problem) int { return strings.Compare(a.File, b.File) })
 	return result, nil
+}
+
+// replayAll takes the logs a depth at a time, so that every subagent is done before its parent.
+func (s *scanner) replayAll(ctx context.Context, logs []*storedLog, done func(*storedLog, *totals, error)) {
+	queue := make(chan *storedLog)
+	defer close(queue)
+	var running sync.WaitGroup
+	for range max(s.Workers, 1) {
+		go func() {
+			var reader dshlog.Reader
+			for log := range queue {
+				if one, err := s.replay(ctx, &reader, log); ctx.Err() == nil {
+					done(log, one, err)
+				}
+				running.Done()
+			}
+		}()
+	}
+	depth := -1
+	for _, log := range logs {
+		if log.header.Depth != depth {
+			running.Wait()
+		}
+		if depth = log.header.Depth; ctx.Err() == nil {
+			running.Add(1)
+			queue <- log
+		}
+	}
+	running.Wait()
 }
 
 // replay returns what it could read, even with an error.
@@ -91,7 +120,7 @@ func (s *scanner) replay(ctx context.Context, reader *dshlog.Reader, log *stored
 		}
 	}()
 	err = log.read(ctx, reader, func() error {
-		session := newReplay(s, log.path, log.header)
+		session := newSession(s, log.path, log.header)
 		err := reader.Each(session.visit)
 		one = session.finish()
 		return err

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"dsh-repeat-guard/hooks"
-	"dsh-repeat-guard/hooks/reasoning"
 	"dsh-repeat-guard/hooks/rule"
 	"dsh-repeat-guard/hooks/text"
 )
@@ -75,8 +74,7 @@ func (c command) check(args []string) int {
 	if settings == nil {
 		return exitCode
 	}
-	k := checker{command: c, settings: settings(*model), where: rule.Reasoning, chunk: *chunk}
-	k.rules = reasoning.Compile(k.settings.ReasoningConfig())
+	k := checker{command: c, judge: hooks.NewJudge(settings(*model)), where: rule.Reasoning, chunk: *chunk}
 	if *answer {
 		k.where = rule.Answer
 	}
@@ -118,30 +116,21 @@ func onLine(number int, err error) error {
 
 type checker struct {
 	command
-	settings *hooks.Settings
-	rules    *reasoning.Rules
-	where    rule.Where
-	chunk    int
+	judge *hooks.Judge
+	where rule.Where
+	chunk int
 }
 
-// judge returns a function that takes the next part of one text, and returns the finding once there is one.
-func (k checker) judge(where rule.Where, context string) func(part string) *rule.Finding {
-	if where == rule.Answer && !k.settings.GuardAnswers || where == rule.Arguments && !k.settings.GuardArguments {
-		return func(string) *rule.Finding { return nil }
-	}
-	block := reasoning.Block{Where: where}
-	if context != "" {
-		block.Context = new(reasoning.Context)
-		block.Context.AddRequest(context)
-	}
-	detector := k.rules.Detector(block)
+// feeder returns a function that takes the next part of one text, and returns the finding once there is one.
+func (k checker) feeder(where rule.Where, context string) func(part string) *rule.Finding {
+	block := k.judge.FirstBlock(where, context)
 	return func(part string) (finding *rule.Finding) {
 		for part != "" && finding == nil {
 			end := len(part)
 			if end > k.chunk {
 				end = text.Offset(part, k.chunk)
 			}
-			finding, part = detector.Feed(part[:end]), part[end:]
+			finding, part = block.Feed(part[:end]), part[end:]
 		}
 		return finding
 	}

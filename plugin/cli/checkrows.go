@@ -80,7 +80,7 @@ func (k checker) checkRow(line []byte) (verdict, error) {
 		return verdict{}, text.New(`"where" must be reasoning, answer or arguments, not %.40q`, `"where" 只能是 reasoning、answer 或 arguments，不能是 %.40q`, values["where"])
 	}
 	id := json.RawMessage(fields["id"])
-	if f := k.judge(where, values["context"])(values["text"]); f != nil {
+	if f := k.feeder(where, values["context"])(values["text"]); f != nil {
 		return verdict{id, true, &f.At, &f.Keep, &f.Rule.ID}, nil
 	}
 	return verdict{ID: id}, nil

@@ -37,7 +37,7 @@ func (k checker) checkText(input io.Reader) error {
 	// A model writes LF. An editor's line ends must not move the cut.
 	lineEnds := strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-	judge := k.judge(k.where, "")
+	feed := k.feeder(k.where, "")
 	var finding *rule.Finding
 	var held []string
 	var heldFrom, read position
@@ -47,7 +47,7 @@ func (k checker) checkText(input io.Reader) error {
 			held = append(held, piece)
 		}
 		if finding == nil {
-			if finding = judge(piece); len(held) > piecesHeld {
+			if finding = feed(piece); len(held) > piecesHeld {
 				heldFrom, held = heldFrom.after(held[0]), slices.Delete(held, 0, 1)
 			}
 		}

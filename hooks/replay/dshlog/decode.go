@@ -109,11 +109,13 @@ func (d *decoder) field(key []byte) (err error) {
 	case "name":
 		return d.text(&e.Tool)
 	case "arguments":
-		if json.Next() == jx.String {
-			return d.text(&e.Arguments)
-		}
-		raw, err := json.Raw()
-		e.Arguments = string(raw)
+		return d.arguments(&e.Arguments)
+	case "id":
+		return d.text(&e.ID)
+	case "childId":
+		return d.text(&e.Child)
+	case "goal":
+		e.Text, err = d.member("phase")
 		return err
 	case "model":
 		return d.text(&e.Model)
@@ -150,6 +152,8 @@ func (d *decoder) source() error {
 			return d.text(&e.Model)
 		case "callId":
 			return d.text(&e.CallID)
+		case "senderSessionId":
+			return d.text(&e.Child)
 		}
 		return d.json.Skip()
 	})
@@ -178,8 +182,12 @@ func (d *decoder) blocks() error {
 				return d.blocks()
 			case "isError", "toolCallId":
 				return d.field(key)
-			case "arguments": // the call's own event has them
-				return json.Skip()
+			case "arguments":
+				return d.arguments(&block.Text)
+			case "name":
+				return d.text(&block.Tool)
+			case "id":
+				return d.text(&block.CallID)
 			}
 			raw, err := json.Raw()
 			rest = append(rest, raw...)
@@ -188,9 +196,9 @@ func (d *decoder) blocks() error {
 		switch block.Type {
 		case "", "tool-result":
 			return err
-		case "text", "reasoning", "tool-call":
+		case TextBlock, ReasoningBlock, CallBlock:
 		default: // two screenshots are two results
-			block.Text += string(rest)
+			block.Text += block.Tool + block.CallID + string(rest)
 		}
 		if len(e.Blocks) == maxBlocks {
 			return errTooManyBlocks
@@ -224,6 +232,16 @@ func (d *decoder) text(into *string) (err error) {
 	}
 	d.scratch, err = d.json.StrAppend(d.scratch[:0])
 	*into = string(d.scratch)
+	return err
+}
+
+// arguments are a string of JSON, or that JSON itself.
+func (d *decoder) arguments(into *string) error {
+	if d.json.Next() == jx.String {
+		return d.text(into)
+	}
+	raw, err := d.json.Raw()
+	*into = string(raw)
 	return err
 }
 

@@ -14,6 +14,10 @@ const (
 	Title
 	// Route names the Model of the requests that follow.
 	Route
+	// Goal has the phase of the session's goal in Text.
+	Goal
+	// Spawn names a new subagent in Child, between its call and that call's result.
+	Spawn
 	TurnStart
 	// TurnEnd has the reason in Text.
 	TurnEnd
@@ -42,8 +46,10 @@ type Event struct {
 	Text       string
 	Blocks     []Block
 
-	// Source is "user" for a person, and "plugin:NAME" for a plugin.
-	Source string
+	// Source is "user" for a person, and "plugin:NAME" for a plugin. ID is the message's own.
+	Source, ID string
+	// Child is the subagent that a message comes from.
+	Child string
 
 	Model         string
 	HasUsage      bool
@@ -60,8 +66,15 @@ type Event struct {
 	replaces, inherited bool
 }
 
-// Block is part of a message. For any Type but "text", "reasoning" and "tool-call", Text is its JSON.
-type Block struct{ Type, Text string }
+// The types of block that a model writes.
+const (
+	ReasoningBlock = "reasoning"
+	TextBlock      = "text"
+	CallBlock      = "tool-call"
+)
+
+// Block is part of a message. The Text of a call is its arguments, and that of a type not named above is its JSON.
+type Block struct{ Type, Text, Tool, CallID string }
 
 // Content returns the text of all blocks.
 func (e *Event) Content() string {
@@ -81,6 +94,10 @@ func kindOf(eventType []byte) Kind {
 		return Title
 	case "request/context":
 		return Route
+	case "goal/change":
+		return Goal
+	case "subagent/catalog":
+		return Spawn
 	case "turn/start":
 		return TurnStart
 	case "turn/end":

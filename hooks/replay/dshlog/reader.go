@@ -25,6 +25,7 @@ type Header struct {
 	ID        string
 	Created   time.Time
 	Subagent  bool
+	Depth     int    // 1 for a subagent, 2 for its own
 	Parent    string // of a subagent
 	seedCount int64  // formats 0 and 1: how many events a fork inherited
 	seeded    bool   // later formats: a marker ends what a fork inherited
@@ -90,7 +91,7 @@ func parseHeader(line []byte) (Header, error) {
 	}
 	return Header{
 		Format: format, ID: text.Clip(h.ID, idLength), Created: timeOf(h.CreatedAt),
-		Subagent: subagent, Parent: text.Clip(h.ParentSession, idLength),
+		Subagent: subagent, Depth: int(h.DelegationDepth), Parent: text.Clip(h.ParentSession, idLength),
 		seedCount: h.SeedLength, seeded: h.IsSeeded && h.SeedLength == 0,
 	}, nil
 }

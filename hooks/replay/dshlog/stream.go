@@ -1,6 +1,7 @@
 package dshlog
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -13,17 +14,20 @@ type Stream []byte
 
 // Streamed is what the model really sent, which a cut makes longer than what dsh stored.
 type Streamed struct {
-	Blocks []StreamedBlock // the reasoning and text blocks, in order
-	Finish string          // "stop", "max-tokens" and so on, or "" if it never came
-	chunks int
+	Blocks  []StreamedBlock // in order
+	Finish  string          // "stop", "max-tokens" and so on, or "" if it never came
+	Failure string          // the message of an error
+	chunks  int
 }
 
 // StreamedBlock is a block put together from its deltas.
 type StreamedBlock struct {
 	Block
-	index int
-	text  []byte
-	marks []mark
+	// Deltas is how many pieces it came in.
+	Deltas int
+	index  int
+	text   []byte
+	marks  []mark
 }
 
 // mark says when the text up to a byte offset had arrived.
@@ -43,11 +47,11 @@ func (b StreamedBlock) Since(offset int) time.Duration {
 
 // row is one chunk or a packed run of deltas. Formats 0 and 1 wrap its fields in "data".
 type row struct {
-	kind, finish string
-	index        int
-	milliseconds int64
-	texts, gaps  jx.Raw
-	text         string
+	kind, tool, finish, failure string
+	index                       int
+	milliseconds                int64
+	texts, gaps                 jx.Raw
+	text                        string
 }
 
 // Decode reads as much of the stream as makes sense.
@@ -82,7 +86,9 @@ func (d *decoder) row(r *row, inChunk bool) error {
 			return number(&d.json, &r.index)
 		case "time", "time0":
 			return number(&d.json, &r.milliseconds)
-		case "text":
+		case "name":
+			return d.text(&r.tool)
+		case "text", "argumentsDelta":
 			return d.text(&r.text)
 		case "texts", "args":
 			r.texts, err = d.json.Raw()
@@ -91,7 +97,19 @@ func (d *decoder) row(r *row, inChunk bool) error {
 			r.gaps, err = d.json.Raw()
 			return err
 		case "reason":
-			r.finish, err = d.member("kind")
+			return d.reason(r)
+		}
+		return d.json.Skip()
+	})
+}
+
+func (d *decoder) reason(r *row) error {
+	return d.object(func(key []byte) (err error) {
+		switch string(key) {
+		case "kind":
+			return d.text(&r.finish)
+		case "failure":
+			r.failure, err = d.member("message")
 			return err
 		}
 		return d.json.Skip()
@@ -102,11 +120,15 @@ func (s *Streamed) add(r row) {
 	var block *StreamedBlock
 	switch r.kind {
 	case "finish":
-		s.Finish = r.finish
+		s.Finish, s.Failure = r.finish, r.failure
 	case "reasoning-delta", "reasoning-chunks":
-		block = s.block("reasoning", r.index)
+		block = s.block(ReasoningBlock, r.index)
 	case "text-delta", "text-chunks":
-		block = s.block("text", r.index)
+		block = s.block(TextBlock, r.index)
+	case "tool-call-delta", "tool-call-chunks":
+		if block = s.block(CallBlock, r.index); block != nil {
+			block.Tool = cmp.Or(block.Tool, r.tool)
+		}
 	}
 	if r.texts == nil {
 		s.chunks++
@@ -147,6 +169,7 @@ func (b *StreamedBlock) extend(text []byte, milliseconds int64) {
 		return
 	}
 	b.text = append(b.text, text...)
+	b.Deltas++
 	switch last := len(b.marks) - 1; {
 	case timeOf(milliseconds).IsZero():
 	case last >= 0 && b.marks[last].milliseconds == milliseconds:

@@ -75,6 +75,8 @@ type Waste struct {
 	LoopChars int   `json:"loopChars"`
 	LoopMs    int64 `json:"loopMs"`
 	LoopCalls int   `json:"loopCalls"`
+	// IdleSteps are the requests made after the guard would have ended the turn or paused the goal.
+	IdleSteps int `json:"idleSteps,omitempty"`
 }
 
 // Add adds more to w.
@@ -82,10 +84,11 @@ func (w *Waste) Add(more Waste) {
 	w.LoopChars += more.LoopChars
 	w.LoopMs += more.LoopMs
 	w.LoopCalls += more.LoopCalls
+	w.IdleSteps += more.IdleSteps
 }
 
-// Cost ranks waste of either sort. A wasted call is about as bad as a page of wasted text.
-func (w Waste) Cost() int { return w.LoopChars + 2000*w.LoopCalls }
+// Cost ranks waste of any sort. A wasted call or step is about as bad as a page of wasted text.
+func (w Waste) Cost() int { return w.LoopChars + 2000*max(w.LoopCalls, w.IdleSteps) }
 
 // Guard counts what the live guard did in the logs.
 type Guard struct {
@@ -98,6 +101,23 @@ type Guard struct {
 	Outcomes map[hooks.Outcome]int `json:"outcomes"`
 }
 
+// Count counts one action. A cut that ends the turn is both.
+func (g *Guard) Count(r hooks.Record) {
+	switch r.Kind {
+	case rule.Cut:
+		g.Cuts++
+	case rule.Note:
+		g.Notes++
+	case rule.Refusal:
+		g.Refusals++
+	case rule.Continuation:
+		g.Continuations++
+	}
+	if r.Outcome == hooks.OutcomeGaveUp {
+		g.GaveUp++
+	}
+}
+
 // Place is a step in a session.
 type Place struct {
 	Session string    `json:"session"`
@@ -107,7 +127,7 @@ type Place struct {
 	Step    int       `json:"step"`
 }
 
-// Finding is one loop, one spell of spinning calls, or one step that stopped too early.
+// Finding is one loop, one spell of spinning, or one step that stopped too early. Each action of the live guard has its own.
 type Finding struct {
 	Place
 	Model      string          `json:"model"`
@@ -122,7 +142,8 @@ type Finding struct {
 	Keep    int         `json:"keep,omitempty"`
 	Tool    string      `json:"tool,omitempty"`
 	Waste
-	// Outcome is set only where the live guard acted.
+	// Outcome is set only where the live guard acted, and Rung if the log also tells how.
+	Rung    hooks.Rung    `json:"rung,omitempty"`
 	Outcome hooks.Outcome `json:"outcome,omitempty"`
 
 	// Entry describes Kind.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"dsh-repeat-guard/hooks"
 	"dsh-repeat-guard/hooks/rule"
 	"dsh-repeat-guard/hooks/text"
 )
@@ -59,7 +60,7 @@ func (r *Report) guardSummary() (summary text.Text) {
 	add(r.Guard.GaveUp, "ended turn", "次结束回合")
 	for _, outcome := range slices.Sorted(maps.Keys(r.Guard.Outcomes)) {
 		name := outcome.Name()
-		outcomes = append(outcomes, text.New("%s %s", "%[2]s %[1]s 次", count(r.Guard.Outcomes[outcome]), text.New(strings.ToLower(name.En), name.Zh)))
+		outcomes = append(outcomes, text.New("%s (%s)", "%s %s 次", text.New(strings.ToLower(name.En), name.Zh), count(r.Guard.Outcomes[outcome])))
 	}
 	if len(deeds) > 0 {
 		summary = text.New("The live guard was at work: %s.", "复读打断当时已在工作：%s。", list(deeds))
@@ -112,6 +113,9 @@ func (s Session) words(findings int) sessionWords {
 	if s.LoopCalls > 0 {
 		parts = append(parts, spinningCalls(s.LoopCalls))
 	}
+	if s.IdleSteps > 0 {
+		parts = append(parts, text.New("%s after the guard would have stopped it", "本该结束却又多跑了 %s", counted(s.IdleSteps, "step", "步")))
+	}
 	if s.LoopMs > 0 {
 		parts = append(parts, text.New("%s lost", "浪费 %s", duration(s.LoopMs)))
 	}
@@ -150,12 +154,15 @@ func (f *Finding) handling() text.Text {
 	case rule.Refusal:
 		did, would, chinese = "refused the call", "refuse the call", "拒绝调用"
 	case rule.Continuation:
-		did, would, chinese = "stepped in", "continue the turn", "让模型补完"
+		did, would, chinese = "continued the turn", "continue the turn", "让模型补完"
 	case rule.Limit:
-		did, would, chinese = "stepped in", "end the turn", "结束回合"
+		did, would, chinese = "ended the turn", "end the turn", "结束回合"
 	}
 	if f.Outcome == "" {
 		return text.New("the guard would "+would, "对策："+chinese)
+	}
+	if f.Action == rule.Limit && f.Outcome == hooks.OutcomeGaveUp {
+		return text.New("the guard "+did, "当时的对策："+chinese)
 	}
 	outcome := f.Outcome.Name()
 	return text.New("the guard "+did+": "+strings.ToLower(outcome.En), "当时的对策："+chinese+"（"+outcome.Zh+"）")
