@@ -5,152 +5,171 @@ import (
 	"slices"
 	"time"
 
+	"dsh-repeat-guard/configform/internal/disk"
 	"dsh-repeat-guard/hooks"
 	"dsh-repeat-guard/hooks/rule"
 	"dsh-repeat-guard/hooks/text"
+)
 
-	"dsh-repeat-guard/configform/internal/disk"
+// The keys of Contents.Counts beside the kinds of record.
+const (
+	// Observed counts what observe mode would have done, of every kind.
+	Observed = "observed"
+	// Ended counts the turns that the guard ended.
+	Ended = "ended"
 )
 
 const (
-	keptRecords  = 200
+	keptRecords  = 1000
 	keptDays     = 90
 	keptSessions = 500
-	excerptChars = 400
-	maxNameChars = 200
+	// Every time zone is a whole number of quarter-hours from UTC.
+	quarterHour  = 15 * time.Minute
+	keptQuarters = 16 * 24 * 4 // so at least 16 days
 )
 
-// Contents is the content of the ledger file. Changes that are not yet written are a book too, so they stay as bounded.
+// Contents is all that the ledger knows.
 type Contents struct {
 	Version int `json:"version"`
-	// Counts are by kind since the last reset. Observed-only records count under OutcomeObserved instead.
+	// Counts are by kind since the last reset.
 	Counts map[string]int `json:"counts"`
 	Since  time.Time      `json:"since,omitzero"`
-	// Days counts cuts by local date and then by outcome.
+	// Revision is that of what this release adds to the format. An earlier release drops it when it writes.
+	Revision int `json:"revision"`
+	// Days counts cuts by the engine's local date, and Quarters by the quarter-hour's start in Unix seconds.
 	Days     map[string]map[hooks.Outcome]int `json:"days"`
+	Quarters map[int64]map[hooks.Outcome]int  `json:"quarters"`
 	Sessions map[string]SessionCuts           `json:"sessions"`
 	History  []hooks.Record                   `json:"history"` // oldest first
-
-	settlements []settlement // of records in another book
 }
 
+// SessionCuts is how often a session was cut, and the latest fold summary.
 type SessionCuts struct {
 	Count   int       `json:"count"`
 	Summary string    `json:"summary"`
 	Time    time.Time `json:"time,omitzero"`
 }
 
-type settlement struct {
-	id      string
-	outcome hooks.Outcome
+func newContents() Contents {
+	return Contents{
+		Version: disk.Version, Revision: revision, Counts: map[string]int{},
+		Days: map[string]map[hooks.Outcome]int{}, Quarters: map[int64]map[hooks.Outcome]int{},
+		Sessions: map[string]SessionCuts{}, History: []hooks.Record{},
+	}
 }
 
-func newContents() *Contents {
-	b := &Contents{Version: disk.Version, Counts: map[string]int{}}
-	b.clearHistory()
-	return b
+// Of returns the records of a session and of its subagents, oldest first.
+func (c *Contents) Of(session string) (records []hooks.Record) {
+	session = text.Clip(session, nameChars)
+	for _, r := range c.History {
+		if session != "" && (r.Session == session || r.Parent == session) {
+			records = append(records, r)
+		}
+	}
+	return records
 }
 
-func (b *Contents) clearHistory() {
-	b.Days, b.Sessions, b.History = map[string]map[hooks.Outcome]int{}, map[string]SessionCuts{}, []hooks.Record{}
+// change is a new record, or the outcome of the one with this ID.
+type change struct {
+	Record  *hooks.Record `json:"record,omitempty"`
+	ID      string        `json:"id,omitempty"`
+	Outcome hooks.Outcome `json:"outcome,omitempty"`
 }
 
-func (b *Contents) empty() bool { return len(b.Counts) == 0 && len(b.settlements) == 0 }
+// apply adds every record before it settles any, so a clock that was set back cannot put an outcome first.
+func (c *Contents) apply(changes []change) {
+	for _, next := range changes {
+		if next.Record != nil {
+			c.add(*next.Record)
+		}
+	}
+	slices.SortStableFunc(c.History, func(a, b hooks.Record) int { return a.Time.Compare(b.Time) })
+	for _, next := range changes {
+		if next.Record == nil {
+			c.settle(next.ID, next.Outcome)
+		}
+	}
+	c.trim()
+}
 
 func isInterception(r hooks.Record) bool {
 	return r.Kind == rule.Cut && r.Outcome != hooks.OutcomeObserved
 }
 
-// bounded shortens every text, so that the number of records bounds the file.
-func bounded(r hooks.Record) hooks.Record {
-	if before := []rune(r.Before); len(before) > excerptChars {
-		r.Before = "…" + string(before[len(before)-excerptChars:])
+func (c *Contents) add(r hooks.Record) {
+	switch {
+	case r.Outcome == hooks.OutcomeObserved:
+		c.Counts[Observed]++
+	case r.Rung == hooks.RungStop && r.Kind != rule.Cut && r.Kind != rule.Limit:
+		// The turn was ended instead, so nothing was noted, refused or continued.
+	default:
+		c.Counts[string(r.Kind)]++
 	}
-	for _, field := range []*string{&r.After, &r.Reason.En, &r.Reason.Zh} {
-		*field = text.Clip(*field, excerptChars)
-	}
-	for _, field := range []*string{&r.Session, &r.Model, &r.Rule, &r.Phrase, &r.Summary} {
-		*field = text.Clip(*field, maxNameChars)
-	}
-	return r
-}
-
-func (b *Contents) add(r hooks.Record) {
-	if r.Outcome == hooks.OutcomeObserved {
-		b.Counts[string(hooks.OutcomeObserved)]++
-	} else {
-		b.Counts[string(r.Kind)]++
+	if r.Outcome == hooks.OutcomeGaveUp {
+		c.countEnding(r)
 	}
 	if isInterception(r) {
-		b.countDay(r.Time.Format(time.DateOnly), r.Outcome, 1)
-		b.countSession(r.Session, SessionCuts{1, r.Summary, r.Time})
+		c.countCut(r, 1)
+		c.Sessions[r.Session] = SessionCuts{c.Sessions[r.Session].Count + 1, r.Summary, r.Time}
 	}
-	b.History = append(b.History, r)
-	b.trim()
+	c.History = append(c.History, r)
 }
 
-func (b *Contents) settle(s settlement) {
-	index := slices.IndexFunc(b.History, func(r hooks.Record) bool { return r.ID == s.id })
-	if index < 0 {
-		b.settlements = newest(append(b.settlements, s), keptRecords)
+func (c *Contents) settle(id string, outcome hooks.Outcome) {
+	index := slices.IndexFunc(c.History, func(r hooks.Record) bool { return r.ID == id })
+	if index < 0 || c.History[index].Outcome == hooks.OutcomeObserved || c.History[index].Outcome == outcome {
 		return
 	}
-	r := &b.History[index]
-	if r.Outcome == hooks.OutcomeObserved {
-		return
+	r := &c.History[index]
+	if outcome == hooks.OutcomeGaveUp {
+		c.countEnding(*r)
 	}
-	if day := r.Time.Format(time.DateOnly); isInterception(*r) && b.Days[day][r.Outcome] > 0 {
-		b.countDay(day, r.Outcome, -1)
-		b.countDay(day, s.outcome, 1)
-	}
-	r.Outcome = s.outcome
-}
-
-// merge adds later changes to b, and shares no memory with them.
-func (b *Contents) merge(later *Contents) {
-	for _, s := range later.settlements {
-		b.settle(s)
-	}
-	for kind, count := range later.Counts {
-		b.Counts[kind] += count
-	}
-	for day, outcomes := range later.Days {
-		for outcome, count := range outcomes {
-			b.countDay(day, outcome, count)
-		}
-	}
-	for id, cuts := range later.Sessions {
-		b.countSession(id, cuts)
-	}
-	b.History = append(b.History, later.History...)
-	slices.SortStableFunc(b.History, func(x, y hooks.Record) int { return x.Time.Compare(y.Time) })
-	b.trim()
-}
-
-func (b *Contents) countDay(day string, outcome hooks.Outcome, count int) {
-	if b.Days[day] == nil {
-		b.Days[day] = map[hooks.Outcome]int{}
-	}
-	if b.Days[day][outcome] += count; b.Days[day][outcome] == 0 {
-		delete(b.Days[day], outcome)
+	earlier := *r
+	if r.Outcome = outcome; isInterception(earlier) {
+		c.countCut(earlier, -1)
+		c.countCut(*r, 1)
 	}
 }
 
-func (b *Contents) countSession(id string, latest SessionCuts) {
-	latest.Count += b.Sessions[id].Count
-	b.Sessions[id] = latest
-}
-
-func (b *Contents) trim() {
-	b.History = newest(b.History, keptRecords)
-	for len(b.Days) > keptDays {
-		delete(b.Days, slices.Min(slices.Collect(maps.Keys(b.Days))))
-	}
-	for len(b.Sessions) > keptSessions {
-		delete(b.Sessions, slices.MinFunc(slices.Collect(maps.Keys(b.Sessions)), func(x, y string) int {
-			return b.Sessions[x].Time.Compare(b.Sessions[y].Time)
-		}))
+// countEnding counts a turn once, however many of its records end with it.
+func (c *Contents) countEnding(r hooks.Record) {
+	if r.Turn == 0 || !slices.ContainsFunc(c.History, func(other hooks.Record) bool {
+		return other.Outcome == hooks.OutcomeGaveUp && other.Session == r.Session && other.Turn == r.Turn
+	}) {
+		c.Counts[Ended]++
 	}
 }
 
+func (c *Contents) countCut(r hooks.Record, count int) {
+	addCount(c.Days, r.Time.Format(time.DateOnly), r.Outcome, count)
+	addCount(c.Quarters, quarterOf(r.Time), r.Outcome, count)
+}
+
+func quarterOf(t time.Time) int64 { return t.Truncate(quarterHour).Unix() }
+
+func addCount[Period comparable](counts map[Period]map[hooks.Outcome]int, period Period, outcome hooks.Outcome, count int) {
+	if counts[period] == nil {
+		counts[period] = map[hooks.Outcome]int{}
+	}
+	if counts[period][outcome] += count; counts[period][outcome] <= 0 {
+		delete(counts[period], outcome)
+	}
+}
+
+func (c *Contents) trim() {
+	c.History = newest(c.History, keptRecords)
+	for _, day := range oldest(slices.Sorted(maps.Keys(c.Days)), keptDays) {
+		delete(c.Days, day)
+	}
+	byTime := func(a, b string) int { return c.Sessions[a].Time.Compare(c.Sessions[b].Time) }
+	for _, session := range oldest(slices.SortedFunc(maps.Keys(c.Sessions), byTime), keptSessions) {
+		delete(c.Sessions, session)
+	}
+	for _, start := range oldest(slices.Sorted(maps.Keys(c.Quarters)), keptQuarters) {
+		delete(c.Quarters, start)
+	}
+}
+
+// newest returns the last count entries of a list, and oldest those before them.
 func newest[T any](list []T, count int) []T { return list[max(0, len(list)-count):] }
+func oldest[T any](list []T, count int) []T { return list[:max(0, len(list)-count)] }

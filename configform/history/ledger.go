@@ -1,195 +1,170 @@
+// Package history keeps what the guard did, for every dsh process that shares a home.
+//
+// A change is first written to a small file of its own in the journal, which waits for nobody.
+// Soon after, whichever process gets the lock folds the journal into ledger.json.
 package history
 
 import (
 	"cmp"
 	"crypto/rand"
-	"encoding/json"
-	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
+	"dsh-repeat-guard/configform/internal/disk"
 	"dsh-repeat-guard/hooks"
 	"dsh-repeat-guard/hooks/rule"
 	"dsh-repeat-guard/hooks/text"
-
-	"github.com/rogpeppe/go-internal/robustio"
-	"github.com/tidwall/gjson"
-
-	"dsh-repeat-guard/configform/internal/disk"
 )
 
 const (
-	maxLedgerBytes = 8 << 20
-	closePatience  = 2 * time.Second
+	// keptUnwritten bounds the changes that wait in memory while the disk refuses them.
+	keptUnwritten = 4000
+	// closeWithin ends the wait for a disk that hangs.
+	closeWithin = 2 * time.Second
 )
 
-var errDamagedLedger = text.New("It is damaged; delete it, or choose “Clear history” in Settings, to start a new one.",
-	"它已损坏。删除它，或在设置中点击“清空历史”，即可重新开始记录。")
-
-// Ledger keeps the counters and the history in a file that several processes share. It is safe for concurrent use.
-// What cannot be written stays in memory, and is tried again with the next change and at Close.
+// Ledger is one process's way to the counters and the history. It is safe for concurrent use.
 type Ledger struct {
-	path string
-	warn func(text.Text)
+	path    string
+	journal journal
+	warn    func(text.Text)
 
-	// disk is held while changes move from unwritten to the file, so that a reader sees each exactly once.
-	disk sync.Mutex
+	// writing is held while changes move from unwritten to the journal, so that a reader sees each exactly once.
+	writing sync.Mutex
+	// folding keeps Close from leaving in the middle of a fold.
+	folding sync.Mutex
 
-	mu        sync.Mutex
-	unwritten *Contents
-	writeErr  error
-	due       bool          // a write was asked for since the writer last began one
-	writer    chan struct{} // closed when the background writer ends; nil while there is none
+	mu                sync.Mutex
+	unwritten         []change
+	writeDue          bool
+	lastWritten       string // the name of this process's latest batch
+	writeErr, foldErr error
+	foldTimer         *time.Timer // set while a fold is planned
+	nextFold          time.Time
+	closed            bool
+	viewed            *view
 }
 
-// Open touches no file until there is something to record. Each distinct problem goes to warn once.
-func Open(dshHome string, warn func(string)) *Ledger {
-	return &Ledger{path: filepath.Join(dshHome, disk.Folder, "ledger.json"), warn: disk.OnceEach(warn), unwritten: newContents()}
+// view is a result of View, with a stamp of the files that it was made from.
+type view struct {
+	stamp    string
+	contents *Contents
 }
 
-// Add counts r and puts it in the history, setting its ID and Time. It never waits for the disk.
+// Open creates no file until there is something to record. In the background it masks what an earlier release
+// stored, and folds what other processes left. Each distinct problem goes to log once.
+func Open(dshHome string, log func(string)) *Ledger {
+	folder := filepath.Join(dshHome, disk.Folder)
+	l := &Ledger{path: filepath.Join(folder, "ledger.json"), journal: journal(filepath.Join(folder, "journal")), warn: disk.OnceEach(log)}
+	l.foldSoon()
+	return l
+}
+
+// Add masks r, counts it and puts it in the history, setting its ID and Time. It never waits for the disk.
 func (l *Ledger) Add(r hooks.Record) (id string) {
-	r = bounded(r)
-	r.ID = rand.Text()
+	r = fitToStore(r)
+	r.ID, r.Time = rand.Text(), time.Now()
 	if r.Kind == rule.Cut {
 		r.Outcome = cmp.Or(r.Outcome, hooks.OutcomePending)
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	r.Time = time.Now()
-	l.unwritten.add(r)
-	l.writeSoon()
+	l.enqueue(change{Record: &r})
 	return r.ID
 }
 
 // Settle records how things went after a record, which an earlier process may have added. It never waits for the disk.
 func (l *Ledger) Settle(id string, outcome hooks.Outcome) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.unwritten.settle(settlement{id, outcome})
-	l.writeSoon()
+	l.enqueue(change{ID: id, Outcome: outcome})
 }
 
-// Close writes what is left, and waits at most 2 seconds for that.
+func (l *Ledger) enqueue(next change) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.unwritten = append(l.unwritten, next)
+	if !l.writeDue {
+		l.writeDue = true
+		go l.write()
+	}
+}
+
+// write moves the unwritten changes to the journal. What it cannot write waits for the next call.
+func (l *Ledger) write() {
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	l.mu.Lock()
+	b := newBatch(slices.Clone(l.unwritten))
+	l.writeDue = false
+	l.mu.Unlock()
+	if len(b.Changes) == 0 {
+		return
+	}
+	err := l.report(l.journal.write(b))
+	l.mu.Lock()
+	if l.writeErr = err; err == nil {
+		l.unwritten, l.lastWritten = slices.Clone(l.unwritten[len(b.Changes):]), b.name
+	} else {
+		l.unwritten = newest(l.unwritten, keptUnwritten)
+	}
+	l.mu.Unlock()
+	l.foldSoon()
+}
+
+// Close writes what is left to the journal, and folds it unless the lock stays taken.
 func (l *Ledger) Close() {
 	l.mu.Lock()
-	l.writeSoon()
-	writer := l.writer
+	l.closed = true
 	l.mu.Unlock()
-	if writer == nil {
-		return
-	}
-	select {
-	case <-writer:
-	case <-time.After(closePatience):
-		l.warn(text.Of(l.describe(text.New("Writing it took too long.", "写入超时。"))))
-	}
-}
-
-// writeSoon needs l.mu. Changes that arrive during one write share the next, so a burst costs few writes.
-func (l *Ledger) writeSoon() {
-	if l.unwritten.empty() {
-		return
-	}
-	l.due = true
-	if l.writer != nil {
-		return
-	}
-	l.writer = make(chan struct{})
+	done := make(chan struct{})
 	go func() {
-		for l.takeTurn() {
-			if err := l.write(nil, false); err != nil {
-				l.warn(text.Of(l.describe(err)))
-			}
-			time.Sleep(2 * disk.LockRetry) // lets a waiting process have the lock
-		}
+		defer close(done)
+		l.write()
+		l.foldBeforeLeaving()
 	}()
-}
-
-// takeTurn reports whether the background writer has more to do, and retires it if not.
-func (l *Ledger) takeTurn() bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	again := l.due && !l.unwritten.empty()
-	l.due = false
-	if !again {
-		close(l.writer)
-		l.writer = nil
-	}
-	return again
-}
-
-// write moves the unwritten changes into the file, applying edit, if any, after them.
-func (l *Ledger) write(edit func(*Contents), replaceDamaged bool) error {
-	err := disk.WithLock(l.path, func() error {
-		l.disk.Lock()
-		defer l.disk.Unlock()
-		stored, err := l.read()
-		if err != nil && (!replaceDamaged || !errors.Is(err, errDamagedLedger)) {
-			return err
-		}
+	select {
+	case <-done:
+	case <-time.After(closeWithin):
 		l.mu.Lock()
-		changes := l.unwritten
-		l.unwritten = newContents()
+		lost := len(l.unwritten) > 0
 		l.mu.Unlock()
-
-		stored.merge(changes)
-		if edit != nil {
-			edit(stored)
+		if lost {
+			_ = l.report(text.New("Writing it took too long.", "写入超时。"))
 		}
-		if err = disk.Replace(l.path, disk.Encode(stored)); err != nil {
-			l.mu.Lock()
-			changes.merge(l.unwritten)
-			l.unwritten = changes
-			l.mu.Unlock()
-		}
-		return err
-	})
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.writeErr = nil
-	if !l.unwritten.empty() {
-		l.writeErr = err
 	}
-	return err
 }
 
-// read returns an empty book along with any error.
-func (l *Ledger) read() (*Contents, error) {
-	content, err := disk.Read(l.path, maxLedgerBytes, robustio.ReadFile)
-	if err != nil || len(content) == 0 {
-		return newContents(), err
-	}
-	if content, err = disk.Decode(content); err != nil {
-		return newContents(), errDamagedLedger
-	}
-	// The version comes first: a newer format may not decode at all.
-	if gjson.GetBytes(content, "version").Float() > disk.Version {
-		return newContents(), disk.ErrNewer
-	}
-	var decoded Contents
-	if json.Unmarshal(content, &decoded) != nil || decoded.Version != disk.Version {
-		return newContents(), errDamagedLedger
-	}
-	stored := newContents()
-	stored.Since = decoded.Since
-	stored.merge(&decoded)
-	return stored, nil
-}
-
-// View returns everything recorded, written or not, and any reason that the file falls short of it.
+// View returns everything recorded, wherever it is by now, and any reason that the file falls short of it.
+// It costs little while nothing changes. Callers must not modify the result.
 func (l *Ledger) View() (*Contents, error) {
-	l.disk.Lock()
-	defer l.disk.Unlock()
-	all, err := l.read()
+	l.write()
+	l.writing.Lock()
+	defer l.writing.Unlock()
 	l.mu.Lock()
-	defer l.mu.Unlock()
-	all.merge(l.unwritten)
-	if l.writeErr != nil {
-		l.writeSoon()
+	unwritten, viewed, problem := slices.Clone(l.unwritten), l.viewed, cmp.Or(l.writeErr, l.foldErr)
+	l.mu.Unlock()
+	names := l.journal.names()
+	if len(names) > 0 || problem != nil {
+		l.foldSoon()
 	}
-	return all, l.describe(cmp.Or(err, l.writeErr))
+	stamp := fmt.Sprint(names)
+	if info, err := os.Stat(l.path); err == nil {
+		stamp += fmt.Sprint(info.Size(), info.ModTime())
+	}
+	if viewed != nil && viewed.stamp == stamp && len(unwritten) == 0 {
+		return viewed.contents, problem
+	}
+	// In this order, a batch that is folded meanwhile is found in the file.
+	batches := l.journal.read(names)
+	all, err := readFile(l.path)
+	all.include(append(batches, batch{Changes: unwritten}))
+	if err == nil && len(unwritten) == 0 && len(batches) == len(names) {
+		l.mu.Lock()
+		l.viewed = &view{stamp, &all.Contents}
+		l.mu.Unlock()
+	}
+	return &all.Contents, cmp.Or(l.describe(err), problem)
 }
 
 func (l *Ledger) describe(err error) error {
@@ -199,10 +174,10 @@ func (l *Ledger) describe(err error) error {
 	return text.New("Cannot keep the counters and history in %s. %s", "无法把计数和历史保存到 %s。%s", l.path, err)
 }
 
-// ResetCounts zeroes the counters.
-func (l *Ledger) ResetCounts() error {
-	return l.describe(l.write(func(b *Contents) { b.Counts, b.Since = map[string]int{}, time.Now() }, false))
+// report describes an error, and logs it.
+func (l *Ledger) report(err error) error {
+	if err = l.describe(err); err != nil {
+		l.warn(text.Of(err))
+	}
+	return err
 }
-
-// Clear forgets all but the counters.
-func (l *Ledger) Clear() error { return l.describe(l.write((*Contents).clearHistory, true)) }
