@@ -163,7 +163,7 @@ func (s *session) lastResort(settings *Settings, f *rule.Finding, action rule.Ac
 // refusal plans to keep a call from running. Only the first of a step is counted.
 func (s *session) refusal(settings *Settings, f *rule.Finding) *proposal {
 	p := &proposal{Remedy: Remedy{Action: rule.Refusal, Rung: RungRefuse}, finding: f}
-	if s.Spell.RefusedSteps+1 >= refusedStepsToEnd && !s.thisStep.refused {
+	if s.hammers(settings, s.Spell.RefusedSteps+1) && !s.thisStep.refused {
 		if last := s.lastResort(settings, f, rule.Refusal); last != nil {
 			p = last
 		}

@@ -74,8 +74,7 @@ func TestEachRungShapesTheNextRequestOnly(t *testing.T) {
 func TestTheEndingSaysWhatWasTriedAndTheWaysOut(t *testing.T) {
 	r := newRig(t)
 	r.start.Host.GoalActive = true
-	for r.sing() != "stop" {
-	}
+	r.expect(r.sing, "steer narrow clean thinking-off compact stop")
 	r.expectIn(r.last.Rewrite.Opening, Marker+" This turn was ended.", "cleaning the context, a step without thinking, compacting", "/repeat-guard off", "/goal resume")
 	if !r.last.PauseGoal {
 		t.Error("the goal was not paused")

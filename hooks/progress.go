@@ -76,11 +76,18 @@ func stuckLimit(settings *Settings) int {
 
 func (s *session) staleSteps() int { return s.Spell.Staleness / staleStep }
 
+// hammers reports enough refusals to end the turn. A refusal outlasts progress, so a session that got somewhere
+// a moment ago may draw several at once.
+func (s *session) hammers(settings *Settings, refusedSteps int) bool {
+	const recentSteps = 8
+	return refusedSteps >= refusedStepsToEnd && s.Spell.Steps > min(recentSteps, settings.RefuseAfter)
+}
+
 // spinning returns what is proven against the session's calls, if that is enough to end the turn.
 func (s *session) spinning(settings *Settings) *rule.Finding {
 	spell, limit := s.Spell, stuckLimit(settings)
 	switch refused := rule.Named(spell.RefusedRule); {
-	case spell.RefusedSteps >= refusedStepsToEnd && refused != nil:
+	case s.hammers(settings, spell.RefusedSteps) && refused != nil:
 		return &rule.Finding{Rule: refused, Certain: true, Times: spell.RefusedSteps, Tool: spell.RefusedTool}
 	case limit > 0 && s.staleSteps() >= limit && settings.RefuseAfter > 0: // 0 is documented as "only remind"
 		return &rule.Finding{Rule: rule.Stuck, Certain: true, Times: s.staleSteps()}

@@ -12,7 +12,7 @@ const endedAnswer = Marker + " This turn was ended. The model kept looping."
 func TestAnIdleGoalIsNudgedThenPaused(t *testing.T) {
 	r := newRig(t)
 	r.start.Host.CanCompact, r.restarts = false, true
-	for n := 0; !r.ended; n++ {
+	for n := 0; !r.ended && n < 100; n++ {
 		r.round(fmt.Sprintf("Round %d: nothing to report yet.", n))
 	}
 	r.expectHistory("continuation idle-goal looped-again", "continuation idle-goal looped-again", "limit idle-goal gave-up")
@@ -179,7 +179,7 @@ func TestNoSessionWithSteadyProgressIsEnded(t *testing.T) {
 func TestAnActionThatKeepsSucceedingIsGivenFiveTimesTheRoom(t *testing.T) {
 	r := newRig(t)
 	press := call{Part: calling("mcp__desktop__press_key", map[string]any{"key": "Down"}), result: "ok"}
-	for r.act(press) != "refuse" {
+	for r.act(press) != "refuse" && r.requests < 100 {
 	}
 	if want := 5 * r.settings.RefuseAfter; r.requests != want {
 		t.Errorf("refused at call %d, not %d", r.requests, want)

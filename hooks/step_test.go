@@ -174,7 +174,7 @@ func TestTheSessionsLanguage(t *testing.T) {
 
 	r := newRig(t)
 	r.receive("user", "请读一下这个文件。")
-	for r.act(read("a")) != "refuse" {
+	for r.act(read("a")) != "refuse" && r.requests < 100 {
 		if r.last != nil && languageOf(r.told()) != text.Chinese {
 			t.Errorf("the note is %s", r.told())
 		}

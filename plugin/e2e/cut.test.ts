@@ -7,7 +7,7 @@ import { answer, bash, forever, sing, singInChinese, THOUGHT, tic } from './test
 for (const host of HOSTS) {
   describe(`dsh ${host}`, () => {
     test('a singing model is cut, and the same turn goes on to its tool call and answer', async (t) => {
-      const dsh = await startDsh(t, { host, script: [sing(), bash('echo marker-42'), answer('The build is fixed.')] });
+      const dsh = await startDsh(t, { host, script: [sing(), bash('echo marker-42 | tee marker'), answer('The build is fixed.')] });
       const run = await dsh.ask();
 
       assert.deepEqual([run.code, run.stdout], [0, 'The build is fixed.\n'], run.stderr);
@@ -38,17 +38,17 @@ for (const host of HOSTS) {
       assert.deepEqual(history(dsh), ['cut phrase recovered']);
     });
 
-    test('a model that never stops singing gets four resumes, and then a visible answer', async (t) => {
+    test('a model that never stops singing climbs the ladder, and then fails the run with a visible answer', async (t) => {
       const dsh = await startDsh(t, { host, script: [sing()] });
       const run = await dsh.ask();
 
-      assert.equal(run.code, 0, run.stderr);
+      assert.equal(run.code, 1, run.stderr);
       assert.match(run.stdout, /^\[Repeat Guard\] .*looping.*compact.*new session.*another model/);
-      assert.deepEqual(await Promise.all(dsh.model.requests.map(({ aborted }) => aborted)), Array(5).fill(true));
-      assert.equal(dsh.logs()[0].notices.length, 4);
+      assert.deepEqual(await Promise.all(dsh.model.requests.map(({ aborted }) => aborted)), Array(6).fill(true));
+      assert.equal(dsh.logs()[0].notices.length, 5);
       assert.deepEqual(
         history(dsh).map((row) => row.split(' ')[2]),
-        [...Array(4).fill('looped-again'), 'gave-up'],
+        [...Array(5).fill('looped-again'), 'gave-up'],
       );
     });
 
@@ -93,7 +93,7 @@ test('a harmless tic is cut twice at most, and never costs the turn', async (t) 
 });
 
 test('progress refills the budget', async (t) => {
-  const script = [1, 2, 3].flatMap((n) => [sing(), bash(`echo ${n}`)]);
+  const script = [1, 2, 3].flatMap((n) => [sing(), bash(`echo ${n} > file`)]);
   const dsh = await startDsh(t, { script: [...script, answer('Done.')], settings: { maxResumes: 1 } });
   assert.equal((await dsh.ask()).stdout, 'Done.\n');
 });

@@ -109,7 +109,7 @@ test('killing the engine before every step refills no budget', POSIX_ONLY, async
   const script = (engine) => [
     { parts: [{ wait: async () => process.kill(await engine(), 'SIGKILL') }, ...sing().parts], pace: 20 },
   ];
-  const { dsh, run } = await withEngine(t, script, { settings: { maxResumes: 2 } });
+  const { dsh, run } = await withEngine(t, script, { settings: { maxResumes: 2, compactBeforeGivingUp: false } });
   assert.match(run.stdout, /^\[Repeat Guard\]/);
   assert.equal(dsh.model.requests.length, 3);
 });

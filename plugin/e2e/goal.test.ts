@@ -1,32 +1,37 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
+import { prose } from '../bridge/testing/host.ts';
 import { send, startWeb } from './testing/browser.ts';
 import { HOSTS, OLDEST_HOST, startDsh, until } from './testing/dsh.ts';
 import { SUMMARY } from './testing/model.ts';
 import { answer, bash, call, sing } from './testing/script.ts';
 
 const createGoal = call('create_goal', { objective: 'Make the build pass.' });
-/** dsh accepts only a summary that is smaller than what it replaces. */
 const bulkyResult = bash('seq 1 1500');
+/** dsh accepts only a summary that is smaller than what it replaces. */
+const longSong = sing(`${prose(3000)}.\n\n`);
 const settings = { maxResumes: 1 };
 const phases = (log) => log.of('goal/change').map(({ goal }) => goal.phase);
 
 for (const host of HOSTS) {
   describe(`dsh ${host}`, () => {
-    test('a goal gets one compaction, and is paused when the guard gives up', async (t) => {
-      const dsh = await startDsh(t, { host, settings, script: [createGoal, bulkyResult, sing()] });
+    test('a goal has its looped steps compacted once, and is paused when the guard gives up', async (t) => {
+      const dsh = await startDsh(t, { host, settings, script: [createGoal, bulkyResult, longSong] });
       const run = await dsh.ask();
 
-      assert.equal(run.code, 0, run.stderr);
+      assert.equal(run.code, 1, run.stderr);
       assert.match(run.stdout, /^\[Repeat Guard\] .*\/goal resume/);
       assert.equal(dsh.model.compactions.length, 1);
       assert.deepEqual(
         dsh.model.requests.map(({ transcript }) => transcript.includes(SUMMARY)),
         [false, false, false, false, true],
       );
+      const { transcript } = dsh.model.requests.at(-1);
+      assert.match(transcript, /Fix the build\..*1499\n1500/s);
+      assert.ok(!transcript.includes(prose(100)));
       const [log] = dsh.logs();
       assert.deepEqual(phases(log), ['active', 'paused']);
-      assert.deepEqual(log.of('turn/end'), [{ turn: 1, reason: { kind: 'completed' } }]);
+      assert.deepEqual(log.of('turn/end'), [{ turn: 1, reason: { kind: 'blocked' } }]);
     });
 
     test('a step limit pauses the goal too', async (t) => {
@@ -38,7 +43,7 @@ for (const host of HOSTS) {
 }
 
 test('in the browser, a paused goal stays paused across a restart of dsh, and resumes when told to', async (t) => {
-  const { dsh, server, page } = await startWeb(t, { host: OLDEST_HOST, settings, script: [bulkyResult, sing()] });
+  const { dsh, server, page } = await startWeb(t, { host: OLDEST_HOST, settings, script: [bulkyResult, longSong] });
   await send(page, '/goal Make the build pass.');
   await page.getByText(/\[Repeat Guard\] This turn was ended/).waitFor();
   assert.deepEqual([dsh.model.requests.length, dsh.model.compactions.length], [4, 1]);

@@ -5,8 +5,8 @@ import { history } from './testing/ledger.ts';
 import { POSIX_ONLY } from './testing/processes.ts';
 import { answer, sing, THOUGHT } from './testing/script.ts';
 
-const meddler = (action, at) => () => [
-  { insert: [{ id: 'meddler', name: new URL('testing/meddler.mjs', import.meta.url).href, config: { action, at } }] },
+const meddler = (action, at, skip = 0) => () => [
+  { insert: [{ id: 'meddler', name: new URL('testing/meddler.mjs', import.meta.url).href, config: { action, at, skip } }] },
 ];
 const endings = (dsh) =>
   dsh
@@ -26,22 +26,35 @@ for (const host of HOSTS) {
       });
     }
 
-    for (const [action, turns] of [
-      ['queue', 2],
-      ['steer', 1],
-    ]) {
-      test(`a message sent by ${action} during a cut runs in place of the resume, which never fires`, async (t) => {
-        const dsh = await startDsh(t, {
-          host,
-          patch: meddler(action, 'block-end'),
-          script: [sing(), answer('Heard.')],
-        });
+    for (const at of ['block-end', 'turn-stopping']) {
+      test(`a message steered in at the cut's ${at} runs in place of the resume, which never fires`, async (t) => {
+        const dsh = await startDsh(t, { host, patch: meddler('steer', at), script: [sing(), answer('Heard.')] });
         const run = await dsh.ask();
 
         assert.equal(run.stdout, 'Heard.\n');
         assert.equal(dsh.model.requests.length, 2);
         assert.equal(dsh.model.requests[1].messages.at(-1).text, 'Typed by the user.');
-        assert.deepEqual([endings(dsh), dsh.logs()[0].notices], [Array(turns).fill('completed'), []]);
+        assert.deepEqual([endings(dsh), dsh.logs()[0].notices], [['completed'], []]);
+      });
+    }
+
+    test('a queued message waits for the task that was cut, and for one that stopped short', async (t) => {
+      const script = [sing(), { parts: [{ think: THOUGHT }] }, answer('The task is done.'), answer('Heard.')];
+      const dsh = await startDsh(t, { host, patch: meddler('queue', 'block-end'), script });
+      await dsh.ask();
+
+      const heard = dsh.model.requests.map(({ transcript }) => transcript.includes('Typed by the user.'));
+      assert.deepEqual([heard, endings(dsh)], [[false, false, false, true], ['completed', 'completed']]);
+    });
+
+    for (const action of ['steer', 'stop']) {
+      test(`${action} drops a planned compaction`, async (t) => {
+        const patch = meddler(action, 'turn-stopping', 1);
+        const dsh = await startDsh(t, { host, patch, settings: { maxResumes: 1 }, script: [sing(), sing(), answer('Heard.')] });
+        const run = await dsh.ask();
+
+        assert.match(guardLines(run).at(-1), /compacting/);
+        assert.deepEqual([dsh.model.compactions, dsh.logs()[0].of('compaction/start')], [[], []]);
       });
     }
 

@@ -25,7 +25,7 @@ test('an edit applies in the middle of a turn, and the history outlives a restar
   const edit = {
     wait: async () => dsh.writeSettings({ phrases: ['Hum.'], resumePrompt: 'Mine.', foldSummary: 'Row.' }),
   };
-  const script = [{ parts: [edit, ...bash('echo 1').parts] }, sing(THOUGHT, 'Hum.\n'), answer('Done.')];
+  const script = [{ parts: [edit, ...bash('ls').parts] }, sing(THOUGHT, 'Hum.\n'), answer('Done.')];
   const dsh = await startDsh(t, { script });
   await dsh.ask();
   const [{ content, source }] = dsh.logs()[0].notices;

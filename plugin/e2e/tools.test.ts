@@ -10,13 +10,13 @@ const read = (file_path) => call('read', { file_path });
 const grep = (pattern) => call('grep', { pattern });
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n)).flat();
 /** A changed description hides the repeat from dsh's own reminder. */
-const sameCommand = (_request, n) => bash('echo same', `Attempt ${n}`);
+const sameCommand = (_request, n) => bash('cat a.txt', `Attempt ${n}`);
 
 async function play(t, script, options = {}) {
   const dsh = await startDsh(t, { script: Array.isArray(script) ? [...script, answer('Done.')] : script, ...options });
   for (const name of ['a', 'b', 'c']) writeFileSync(join(dsh.workspace, `${name}.txt`), `${name} is 0\n`);
   const run = await dsh.ask();
-  assert.equal(run.code, 0, run.stderr);
+  assert.equal(run.code, run.stdout.startsWith('[Repeat Guard]') ? 1 : 0, run.stderr);
   const [log] = dsh.logs();
   const notes = log.notices.map(({ content }) => content[0].text);
   return { dsh, run, log, notes, rules: history(dsh).map((row) => row.split(' ').slice(0, 2).join(' ')) };
@@ -25,7 +25,7 @@ async function play(t, script, options = {}) {
 const SPINNING = {
   repeat: [read('a.txt'), grep('is'), read('a.txt'), grep('b is'), read('a.txt')],
   'futile-retry': times(2, () => bash('echo broken; exit 3')),
-  'no-progress': times(6, (n) => grep(`absent${n}`)),
+  'no-progress': times(16, (n) => grep(`absent${n}`)),
   oscillation: times(3, () => [bash('touch x; echo on'), bash('rm x; echo off')]),
   polling: times(6, () => call('job_list', {})),
 };
@@ -54,9 +54,9 @@ test('healthy work stays silent', async (t) => {
 for (const host of HOSTS) {
   describe(`dsh ${host}`, () => {
     test('three notes, then the 10th call is refused, and hammering ends the turn', async (t) => {
-      const { dsh, run, rules } = await play(t, sameCommand, { host });
+      const { dsh, run, rules } = await play(t, sameCommand, { host, settings: { compactBeforeGivingUp: false } });
       assert.deepEqual(rules, [...Array(3).fill('note repeat'), ...Array(3).fill('refusal repeat'), 'limit repeat']);
-      assert.match(dsh.model.requests[9].messages.at(-1).text, /^same/);
+      assert.match(dsh.model.requests[9].messages.at(-1).text, /^a is 0/);
       assert.match(dsh.model.requests[10].messages.at(-1).text, /^Error: \[Repeat Guard\]/);
       assert.equal(dsh.model.requests.length, 12);
       assert.match(run.stdout, /^\[Repeat Guard\] .*refused 3 times/);
@@ -65,7 +65,7 @@ for (const host of HOSTS) {
     test("no note is added to a call that dsh's own reminder speaks on", async (t) => {
       const { log, notes } = await play(
         t,
-        times(3, () => bash('echo same')),
+        times(3, () => bash('cat a.txt')),
         { host },
       );
       assert.match(JSON.stringify(log.of('user/message')), /repeat-tool-reminder/);

@@ -11,7 +11,7 @@ const ending = (dsh) => dsh.logs()[0].of('turn/end')[0].reason.kind;
 for (const host of HOSTS) {
   describe(`dsh ${host}`, () => {
     test('steps with reasoning only are continued, past the output limit too, to the end of the work', async (t) => {
-      const dsh = await startDsh(t, { host, script: [onlyThought, outOfRoom, bash('echo 1'), answer('Done.')] });
+      const dsh = await startDsh(t, { host, script: [onlyThought, outOfRoom, bash('ls'), answer('Done.')] });
       const run = await dsh.ask();
 
       assert.deepEqual([run.code, run.stdout, ending(dsh)], [0, 'Done.\n', 'completed']);
@@ -20,10 +20,15 @@ for (const host of HOSTS) {
   });
 }
 
-test('the output limit is continued once only', async (t) => {
-  const dsh = await startDsh(t, { script: [outOfRoom] });
-  await dsh.ask();
-  assert.deepEqual([dsh.model.requests.length, ending(dsh)], [2, 'max-tokens']);
+test('reasoning that fills the output limit twice gets a step without thinking, and then an ending', async (t) => {
+  const dsh = await startDsh(t, { script: ({ thinks }) => (thinks ? outOfRoom : { parts: [{ say: 'Done.' }] }) });
+  const rescued = await dsh.ask();
+  assert.deepEqual([rescued.code, rescued.stdout, dsh.model.requests.length], [0, 'Done.\n', 3]);
+
+  dsh.model.play([outOfRoom]);
+  const ended = await dsh.ask();
+  assert.deepEqual([ended.code, dsh.model.requests.length], [1, 6]);
+  assert.match(ended.stdout, /^\[Repeat Guard\] .*output limit/);
 });
 
 test('a tool call broken off by the output limit is not made to run', async (t) => {
@@ -35,7 +40,7 @@ test('a tool call broken off by the output limit is not made to run', async (t) 
 });
 
 test('continuations spend the budget of the cuts, and have their own switch', async (t) => {
-  const dsh = await startDsh(t, { script: [onlyThought], settings: { maxResumes: 2 } });
+  const dsh = await startDsh(t, { script: [onlyThought], settings: { maxResumes: 2, compactBeforeGivingUp: false } });
   assert.match((await dsh.ask()).stdout, /^\[Repeat Guard\] .*kept stopping/);
   assert.equal(dsh.model.requests.length, 3);
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { after, mock, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import { buildEngine, burst, deltas, prose, startBridge } from './testing/host.ts';
+import { buildEngine, burst, deltas, prose, startBridge } from '../testing/host.ts';
 
 const engine = buildEngine();
 const bridge = await startBridge(engine);
@@ -12,6 +12,11 @@ after(() => bridge.stop());
 const STOP = { type: 'finish', reason: { kind: 'stop' } };
 const OPENING = 'The 😀 glyph and 𠮷 both break the parser, so the marker must be printed first, and then read.\n';
 const SONG = '好。\n做。\n'.repeat(400);
+const placeholder = (index) => [
+  { type: 'block-start', index, blockType: 'text' },
+  { type: 'text-delta', index, text: '…' },
+  { type: 'block-end', index, block: { type: 'text', text: '…' } },
+];
 const start = (index, blockType) => ({ type: 'block-start', index, blockType });
 
 test('a stream with no loop comes out as it went in', async () => {
@@ -64,12 +69,13 @@ test('for any chunking of a burst, the same text is kept and at most 256 charact
     session.stopping();
     session.dispose();
 
-    assert.deepEqual(received.slice(-2), [
+    assert.deepEqual(received.slice(-5), [
       { type: 'block-end', index: 0, block: { type: 'reasoning', text: OPENING } },
+      ...placeholder(1),
       STOP,
     ]);
-    const verdictAt = OPENING.length + '好。\n做'.length;
-    assert.ok((received.length - 3) * size <= verdictAt + 256);
+    const verdictAt = OPENING.length + '好。\n做。\n好。\n'.length;
+    assert.ok((received.length - 6) * size <= verdictAt + 256);
     assert.equal(session.steers.length, 1);
   });
   await fc.assert(property, { seed: 1, numRuns: 100 });
@@ -90,11 +96,12 @@ test('a cut closes every open block, and leaves a completed one alone', async ()
     [0, 'Signed.'],
     [1, OPENING],
     [2, 'Aside.'],
+    [3, '…'],
   ]);
 });
 
 for (const [what, first] of [
-  ['a tool call', start(1, 'tool-call')],
+  ['an unfinished tool call', start(1, 'tool-call')],
   ['an unknown block', start(1, 'hologram')],
 ]) {
   test(`nothing is cut once ${what} has begun`, async () => {
@@ -156,5 +163,39 @@ test('a verdict that is still unapplied when the plugin unloads is dropped', asy
 test('a delta too long for one request is judged in pieces', async () => {
   const thought = `${prose(600_000)}\n`;
   const received = await Array.fromAsync(bridge.session().stream(burst(deltas(thought + SONG, 1 << 20))));
-  assert.ok(received.at(-2).block.text === thought);
+  assert.ok(received.at(-5).block.text === thought);
+});
+
+test('a proven loop is cut when the provider goes silent, and a lone filler waits for the next chunk', async () => {
+  async function* pausing(text, rest) {
+    yield* deltas(text, 64);
+    await rest;
+    yield* [...deltas('An answer.', 4, 1, 'text-delta'), STOP];
+  }
+  const cycle = 'So I check the file again, and it is the same as before. '.repeat(40);
+  const whole = await Array.fromAsync(bridge.session().stream(burst(deltas(OPENING + cycle, 1))));
+  // The shortest text that the bridge cuts is at most 256 characters past the verdict: stop just short of that.
+  const proven = (OPENING + cycle).slice(0, whole.length - 6);
+  const received = await Array.fromAsync(bridge.session().stream(pausing(proven, new Promise(() => {}))));
+  assert.deepEqual(received.slice(-4), [...placeholder(1), STOP]);
+
+  const session = bridge.session();
+  await Array.fromAsync(session.stream(pausing(`${OPENING}好。\nAnd so to the answer.`, sleep(1500))));
+  session.stopping();
+  assert.deepEqual(session.steers, []);
+});
+
+test('calls that are whole run after a cut, and the one that was cut has no arguments', async () => {
+  const call = (index, text) =>
+    [...deltas(text, 50)].map(({ text }) => ({ type: 'tool-call-delta', index, id: `c${index}`, name: 'write', argumentsDelta: text }));
+  const junk = JSON.stringify({ content: 'The loader is checked once more. '.repeat(3000) });
+  const session = bridge.session();
+  const received = await Array.fromAsync(session.stream(burst([...call(0, '{"content":"a"}'), ...call(1, junk)])));
+
+  assert.deepEqual(received.slice(-3), [
+    { type: 'block-end', index: 0, block: { type: 'tool-call', id: 'c0', name: 'write', arguments: '{"content":"a"}' } },
+    { type: 'block-end', index: 1, block: { type: 'tool-call', id: 'c1', name: 'write', arguments: '{}' } },
+    { type: 'finish', reason: { kind: 'tool-calls' } },
+  ]);
+  assert.equal(session.steers.length, 1);
 });

@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { ROOT, scratchFolder } from '../../e2e/testing/dsh.ts';
-import type { Chunk } from '../dsh.ts';
+import type { Chunk } from '../dsh/types.ts';
 import { apply } from '../index.ts';
 
 export function buildEngine(): string {
@@ -17,7 +17,12 @@ export async function startBridge(engine: string) {
   const home = scratchFolder();
   const listeners = new Map();
   const agents = new Map();
-  const services = { agents, dshHomePath: () => home };
+  const llm = {
+    listConfigurableProviders: () => [],
+    resolveModelInfo: async () => ({}),
+    stream: (options) => options.provide(options.messages),
+  };
+  const services = { agents, llm, dshHomePath: () => home };
   let stop: () => Promise<void>;
   // The engine's pipes do not hold the process open; in dsh the request's socket does.
   const alive = setInterval(() => {}, 1 << 30);
@@ -36,13 +41,17 @@ export async function startBridge(engine: string) {
     session() {
       const session = { id: `session-${++sessions}`, header: { version: 4 } };
       const steers = [];
-      const agent = { session, inbox: { nextTurn: [] }, steer: (message) => steers.push(message) };
+      const agent = { session, inbox: { nextTurn: [], nextStep: [] }, steer: (message) => steers.push(message) };
       const { signal } = new AbortController();
       agents.set(session.id, agent);
       return {
         steers,
-        stream: (upstream: AsyncIterable<Chunk>): AsyncIterable<Chunk> =>
-          listeners.get('llm/stream')({ sessionId: session.id, provider: 'p', model: 'm', signal }, () => upstream),
+        /** `upstream` may be a function of the messages that are sent. */
+        stream(upstream, messages = []): AsyncIterable<Chunk> {
+          const provide = typeof upstream === 'function' ? upstream : () => upstream;
+          const options = { sessionId: session.id, provider: 'p', model: 'm', messages, signal, provide };
+          return listeners.get('llm/stream')(options, () => provide(messages));
+        },
         stopping: () => listeners.get('agent/turn-stopping')({ agent, signal }),
         dispose() {
           agents.delete(session.id);

@@ -37,7 +37,7 @@ async function handshake() {
   for (let n = 0; n < 20; n++) {
     const started = performance.now();
     const child = spawn(engine, { env });
-    child.stdin.write('{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocol":"1.0.0"}}\n');
+    child.stdin.write('{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocol":"2.0.0"}}\n');
     await once(child.stdout, 'data');
     times.push(performance.now() - started);
     child.stdin.end();

@@ -15,12 +15,11 @@ const actions = {
   steer: (agent) => agent.steer(typed()),
 };
 
-/** `at` is a chunk type, or `turn-stopping`. */
-export function apply(ctx, { action, at }) {
-  let done = false;
+/** `at` is a chunk type, or `turn-stopping`. That many of them, `skip`, pass first. */
+export function apply(ctx, { action, at, skip = 0 }) {
+  let seen = 0;
   const act = (agent) => {
-    if (!done) actions[action](agent);
-    done = true;
+    if (seen++ === skip) actions[action](agent);
   };
   async function* watch(options, chunks) {
     for await (const chunk of chunks) {
