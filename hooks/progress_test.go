@@ -179,7 +179,7 @@ func TestNoSessionWithSteadyProgressIsEnded(t *testing.T) {
 func TestAnActionThatKeepsSucceedingIsGivenFiveTimesTheRoom(t *testing.T) {
 	r := newRig(t)
 	press := call{Part: calling("mcp__desktop__press_key", map[string]any{"key": "Down"}), result: "ok"}
-	for r.act(press) != "refuse" && r.requests < 100 {
+	for r.act(press) != "refuse" && !r.ended && r.requests < 100 {
 	}
 	if want := 5 * r.settings.RefuseAfter; r.requests != want {
 		t.Errorf("refused at call %d, not %d", r.requests, want)

@@ -174,7 +174,7 @@ func TestTheSessionsLanguage(t *testing.T) {
 
 	r := newRig(t)
 	r.receive("user", "请读一下这个文件。")
-	for r.act(read("a")) != "refuse" && r.requests < 100 {
+	for r.act(read("a")) != "refuse" && !r.ended && r.requests < 100 {
 		if r.last != nil && languageOf(r.told()) != text.Chinese {
 			t.Errorf("the note is %s", r.told())
 		}
@@ -196,7 +196,7 @@ func TestCleaningKeepsTheThoughtAroundALoop(t *testing.T) {
 
 func TestANoticeNamesItsRuleInAUUID(t *testing.T) {
 	for _, r := range rule.All() {
-		if id := noticeID(r.ID); RuleOfNotice(id) != r || len(id) != 36 || id[14] != '4' {
+		if id := noticeID(r.ID, RungNarrow); RuleOfNotice(id) != r || RungOfNotice(id) != RungNarrow || len(id) != 36 || id[14] != '4' {
 			t.Errorf("%s: %s", r.ID, id)
 		}
 	}

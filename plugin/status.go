@@ -2,7 +2,6 @@ package plugin
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strings"
 
@@ -100,7 +99,7 @@ func (now status) name() text.Text {
 func (s *server) whyNotGuarding(session string) text.Text {
 	model := s.guard.Memo(session).Model
 	mode := s.store.For(model).Mode
-	switch overriddenBy := os.Getenv("REPEAT_GUARD_MODE"); {
+	switch overriddenBy := s.store.Overridden()["mode"]; {
 	case overriddenBy != "":
 		return text.New("`on` cannot take effect: %s sets the mode to %s until dsh is started without it.",
 			"`on` 无法生效：环境变量 %s 把模式设成了 %s，需去掉它并重启 dsh。", overriddenBy, mode)

@@ -1,7 +1,7 @@
 // The plugin that dsh loads. It starts the engine, forwards dsh's hooks to it, and obeys.
 
 import { offerControls } from './dsh/controls.ts';
-import { hostFacts } from './dsh/host.ts';
+import { hostFacts, trustedEnvironment } from './dsh/host.ts';
 import { Routes } from './dsh/route.ts';
 import { Sessions } from './dsh/sessions.ts';
 import { guardStreams } from './dsh/stream.ts';
@@ -17,7 +17,10 @@ export const name = 'dsh-repeat-guard-go';
 export async function apply(ctx: Context): Promise<void> {
   // A plugin that throws while loading stops dsh from booting.
   try {
-    const engine = new Engine(places(import.meta.url, ctx.get('dshHomePath')?.()), hostFacts(ctx));
+    const engine = new Engine(
+      places(import.meta.url, ctx.get('dshHomePath')?.(), trustedEnvironment(ctx)),
+      hostFacts(ctx),
+    );
     ctx.effect(() => () => engine.stop());
     const bridge = {
       ctx,

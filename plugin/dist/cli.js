@@ -37,16 +37,17 @@ var Outage = class _Outage extends Error {
 
 // plugin/bridge/engine/locate.ts
 var KEEP_OTHER_ENGINES_MS = 30 * 24 * 3600 * 1e3;
-function places(entry, dshHome) {
-  const configured = process.env.DSH_HOME?.trim() || "~/.dsh";
+function places(entry, dshHome, env = process.env) {
+  const configured = env.DSH_HOME?.trim() || "~/.dsh";
   return {
     packageRoot: fileURLToPath(new URL("../..", entry)),
     dshHome: dshHome ?? resolve(configured.replace(/^~(?=$|[\\/])/, homedir)),
-    platform: process.platform
+    platform: process.platform,
+    env
   };
 }
 async function locateEngine(at, signal) {
-  if (process.env.REPEAT_GUARD_ENGINE) return resolve(process.env.REPEAT_GUARD_ENGINE);
+  if (at.env.REPEAT_GUARD_ENGINE) return resolve(at.env.REPEAT_GUARD_ENGINE);
   const prebuilt = join(at.packageRoot, "plugin", "engines", `${at.platform}-${process.arch}`, engineName(at));
   if (!existsSync(prebuilt)) return cached(at, await sourceFiles(at.packageRoot), (path) => build(at, path, signal));
   if (at.platform !== "win32" && await succeeds(access(prebuilt, constants.X_OK))) return prebuilt;
@@ -99,7 +100,7 @@ async function removeOld(engines) {
   }
 }
 function build(at, output, signal) {
-  const env = { ...process.env, CGO_ENABLED: "0", GOWORK: "off", GOOS: "", GOARCH: "" };
+  const env = { ...at.env, CGO_ENABLED: "0", GOWORK: "off", GOOS: "", GOARCH: "" };
   const flags = ["build", "-mod=readonly", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", output, "."];
   return new Promise((built, failed) => {
     const go = execFile("go", flags, { cwd: at.packageRoot, env, signal, windowsHide: true }, (error, _out, stderr) => {

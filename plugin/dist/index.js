@@ -1018,6 +1018,13 @@ function activeGoal(ctx, agent) {
   const goal = ctx.get("goals")?.get(agent);
   return goal?.phase === "active" && goal.activation === "armed" ? { id: goal.id, revision: goal.revision } : void 0;
 }
+function trustedEnvironment(ctx) {
+  const launch = ctx.get("launchEnvironment");
+  const trusted = Object.entries(process.env).map(
+    ([name2, value]) => launch?.get(name2)?.source === "project-env" ? [name2, launch.getFrom(name2, ["user-env"])?.value] : [name2, value]
+  );
+  return Object.fromEntries(trusted);
+}
 function hostFacts(ctx) {
   const profile = ctx.get("profileContext");
   return {
@@ -1389,17 +1396,16 @@ var Cleaning = class {
   async findLoops(connection, session, messages) {
     const fresh = messages.filter((m) => m.role === "assistant" && !this.#judged.has(m.id) && !isSigned(m));
     const pieces = new Map(fresh.flatMap(({ content }) => content).map((block) => [block, piecesOf(block)]));
-    const changed = /* @__PURE__ */ new Set();
+    const withoutLoops = /* @__PURE__ */ new Map();
     for (const blocks of batches([...pieces.values()].flat())) {
       const { texts } = await connection.request("history/clean", { session, blocks });
-      for (const [position, text] of Object.entries(texts))
-        changed.add(Object.assign(blocks[Number(position)] ?? {}, { text }));
+      for (const [position, text] of Object.entries(texts)) withoutLoops.set(blocks[Number(position)], text);
     }
     for (const message of fresh) {
       const content = message.content.map((block) => {
-        const kept = pieces.get(block) ?? [];
-        if (!kept.some((piece) => changed.has(piece))) return block;
-        const text = kept.map((piece) => piece.text).join("");
+        const own = pieces.get(block) ?? [];
+        if (!own.some((piece) => withoutLoops.has(piece))) return block;
+        const text = own.map((piece) => withoutLoops.get(piece) ?? piece.text).join("");
         return { ...block, text: isBlank(text) ? PLACEHOLDER : text };
       });
       const edited = content.some((block, n) => block !== message.content[n]);
@@ -2164,12 +2170,12 @@ var Connection = class {
   #watchdog = new Countdown(
     () => this.fail(new Outage({ en: "the engine does not answer", zh: "引擎没有响应" }))
   );
-  constructor(path, dshHome, listener) {
+  constructor(path, { dshHome, env }, listener) {
     this.#listener = listener;
     const child = spawn(path, [], {
       // On Windows a working folder cannot be removed, so the engine holds none that anyone would want to.
       cwd: parse(homedir()).root,
-      env: { ...process.env, DSH_HOME: dshHome },
+      env: { ...env, DSH_HOME: dshHome },
       windowsHide: true
     });
     this.#child = child;
@@ -2273,16 +2279,17 @@ import { homedir as homedir2 } from "node:os";
 import { dirname as dirname2, join as join3, resolve } from "node:path";
 import { fileURLToPath as fileURLToPath2 } from "node:url";
 var KEEP_OTHER_ENGINES_MS = 30 * 24 * 3600 * 1e3;
-function places(entry, dshHome) {
-  const configured = process.env.DSH_HOME?.trim() || "~/.dsh";
+function places(entry, dshHome, env = process.env) {
+  const configured = env.DSH_HOME?.trim() || "~/.dsh";
   return {
     packageRoot: fileURLToPath2(new URL("../..", entry)),
     dshHome: dshHome ?? resolve(configured.replace(/^~(?=$|[\\/])/, homedir2)),
-    platform: process.platform
+    platform: process.platform,
+    env
   };
 }
 async function locateEngine(at, signal) {
-  if (process.env.REPEAT_GUARD_ENGINE) return resolve(process.env.REPEAT_GUARD_ENGINE);
+  if (at.env.REPEAT_GUARD_ENGINE) return resolve(at.env.REPEAT_GUARD_ENGINE);
   const prebuilt = join3(at.packageRoot, "plugin", "engines", `${at.platform}-${process.arch}`, engineName(at));
   if (!existsSync(prebuilt)) return cached(at, await sourceFiles(at.packageRoot), (path) => build(at, path, signal));
   if (at.platform !== "win32" && await succeeds(access(prebuilt, constants.X_OK))) return prebuilt;
@@ -2335,7 +2342,7 @@ async function removeOld(engines) {
   }
 }
 function build(at, output, signal) {
-  const env = { ...process.env, CGO_ENABLED: "0", GOWORK: "off", GOOS: "", GOARCH: "" };
+  const env = { ...at.env, CGO_ENABLED: "0", GOWORK: "off", GOOS: "", GOARCH: "" };
   const flags = ["build", "-mod=readonly", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", output, "."];
   return new Promise((built, failed) => {
     const go = execFile("go", flags, { cwd: at.packageRoot, env, signal, windowsHide: true }, (error, _out, stderr) => {
@@ -2445,7 +2452,7 @@ var Engine = class {
       path = await locateEngine(this.#places, this.#stopping.signal);
       if (this.stopped) return;
       located?.();
-      connection = new Connection(path, this.#places.dshHome, {
+      connection = new Connection(path, this.#places, {
         remember: (session, memo) => this.remember(session, memo),
         lost: (outage) => this.#lost(outage)
       });
@@ -2492,7 +2499,10 @@ function requireSameMajor(theirs) {
 var name = "dsh-repeat-guard-go";
 async function apply(ctx) {
   try {
-    const engine = new Engine(places(import.meta.url, ctx.get("dshHomePath")?.()), hostFacts(ctx));
+    const engine = new Engine(
+      places(import.meta.url, ctx.get("dshHomePath")?.(), trustedEnvironment(ctx)),
+      hostFacts(ctx)
+    );
     ctx.effect(() => () => engine.stop());
     const bridge = {
       ctx,

@@ -7,7 +7,10 @@ import { answer, bash, forever, sing, singInChinese, THOUGHT, tic } from './test
 for (const host of HOSTS) {
   describe(`dsh ${host}`, () => {
     test('a singing model is cut, and the same turn goes on to its tool call and answer', async (t) => {
-      const dsh = await startDsh(t, { host, script: [sing(), bash('echo marker-42 | tee marker'), answer('The build is fixed.')] });
+      const dsh = await startDsh(t, {
+        host,
+        script: [sing(), bash('echo marker-42 | tee marker'), answer('The build is fixed.')],
+      });
       const run = await dsh.ask();
 
       assert.deepEqual([run.code, run.stdout], [0, 'The build is fixed.\n'], run.stderr);

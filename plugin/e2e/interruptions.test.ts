@@ -5,9 +5,15 @@ import { history } from './testing/ledger.ts';
 import { POSIX_ONLY } from './testing/processes.ts';
 import { answer, sing, THOUGHT } from './testing/script.ts';
 
-const meddler = (action, at, skip = 0) => () => [
-  { insert: [{ id: 'meddler', name: new URL('testing/meddler.mjs', import.meta.url).href, config: { action, at, skip } }] },
-];
+const meddler =
+  (action, at, skip = 0) =>
+  () => [
+    {
+      insert: [
+        { id: 'meddler', name: new URL('testing/meddler.mjs', import.meta.url).href, config: { action, at, skip } },
+      ],
+    },
+  ];
 const endings = (dsh) =>
   dsh
     .logs()[0]
@@ -44,13 +50,24 @@ for (const host of HOSTS) {
       await dsh.ask();
 
       const heard = dsh.model.requests.map(({ transcript }) => transcript.includes('Typed by the user.'));
-      assert.deepEqual([heard, endings(dsh)], [[false, false, false, true], ['completed', 'completed']]);
+      assert.deepEqual(
+        [heard, endings(dsh)],
+        [
+          [false, false, false, true],
+          ['completed', 'completed'],
+        ],
+      );
     });
 
     for (const action of ['steer', 'stop']) {
       test(`${action} drops a planned compaction`, async (t) => {
         const patch = meddler(action, 'turn-stopping', 1);
-        const dsh = await startDsh(t, { host, patch, settings: { maxResumes: 1 }, script: [sing(), sing(), answer('Heard.')] });
+        const dsh = await startDsh(t, {
+          host,
+          patch,
+          settings: { maxResumes: 1 },
+          script: [sing(), sing(), answer('Heard.')],
+        });
         const run = await dsh.ask();
 
         assert.match(guardLines(run).at(-1), /compacting/);

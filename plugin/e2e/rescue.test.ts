@@ -10,11 +10,19 @@ import { answer, bash, call, sing, THOUGHT } from './testing/script.ts';
 const change = (n) => bash(`echo line ${n} >> notes; wc -l notes`);
 const timesIn = ({ transcript }, text) => transcript.split(text).length - 1;
 const begins = (request, earlier) =>
-  assert.deepEqual(request.body.messages.slice(0, earlier.body.messages.length - 1), earlier.body.messages.slice(0, -1));
+  assert.deepEqual(
+    request.body.messages.slice(0, earlier.body.messages.length - 1),
+    earlier.body.messages.slice(0, -1),
+  );
 
 test('a session that sang before the guard was on is sent without its songs, and its log keeps them', async (t) => {
   const sung = (n) => ({
-    parts: [{ think: `Thought ${n} comes first.\n\n${'Let me go.\n\nLet me run.\n\n'.repeat(300)}Afterthought ${n} is sound, and is about the lexer.\n` }, ...change(n).parts],
+    parts: [
+      {
+        think: `Thought ${n} comes first.\n\n${'Let me go.\n\nLet me run.\n\n'.repeat(300)}Afterthought ${n} is sound, and is about the lexer.\n`,
+      },
+      ...change(n).parts,
+    ],
     deltaLength: 500,
   });
   const dsh = await startDsh(t, { script: [sung(1), sung(2), answer('First.')], env: { REPEAT_GUARD_MODE: 'off' } });
@@ -28,16 +36,25 @@ test('a session that sang before the guard was on is sent without its songs, and
   assert.deepEqual([run.code, run.stdout], [0, 'Second.\n'], run.stderr);
   const [asBuilt, resumed, cleaned, ...later] = dsh.model.requests.slice(3);
   assert.deepEqual([timesIn(asBuilt, 'Let me go'), timesIn(resumed, 'Let me go')], [600, 600]);
-  assert.match(cleaned.transcript, /The first task.*Thought 1 comes.*Afterthought 1 is.*1 notes.*Afterthought 2.*First\..*The second task/s);
+  assert.match(
+    cleaned.transcript,
+    /The first task.*Thought 1 comes.*Afterthought 1 is.*1 notes.*Afterthought 2.*First\..*The second task/s,
+  );
   for (const request of later) begins(request, cleaned);
-  assert.equal(timesIn({ transcript: JSON.stringify(dsh.logs()[0].of('assistant/message')[0].message) }, 'Let me go'), 300);
+  assert.equal(
+    timesIn({ transcript: JSON.stringify(dsh.logs()[0].of('assistant/message')[0].message) }, 'Let me go'),
+    300,
+  );
 });
 
 for (const host of HOSTS) {
   describe(`dsh ${host}`, () => {
     test('relapses between real work leave few resumes in the context, and lose no thought', async (t) => {
       const song = (n) => sing(`Idea ${n} is to look at the parser, since the build fails there.\n\n`);
-      const dsh = await startDsh(t, { host, script: (_, n) => (n === 24 ? answer('Done.') : n % 2 ? change(n) : song(n)) });
+      const dsh = await startDsh(t, {
+        host,
+        script: (_, n) => (n === 24 ? answer('Done.') : n % 2 ? change(n) : song(n)),
+      });
       const run = await dsh.ask();
 
       assert.deepEqual([run.code, run.stdout], [0, 'Done.\n'], run.stderr);
@@ -85,10 +102,16 @@ test('the fallback model takes one step; one that cannot be reached costs nothin
 
 for (const [what, step] of Object.entries({
   'printing a literal': (n) => bash(`printf 'working on part %s\\n' ${n}`),
-  'a failure with a new id': () => bash('echo "upstream error, trace $(od -An -N12 -tx1 /dev/urandom | tr -d " ")"; exit 7'),
+  'a failure with a new id': () =>
+    bash('echo "upstream error, trace $(od -An -N12 -tx1 /dev/urandom | tr -d " ")"; exit 7'),
   'failure after failure': (n) => bash(`cat absent-${n}.toml`),
   'an edit and its reversal': (n) =>
-    [call('write', { file_path: 'flag', content: 'on' }), bash('grep -c x flag'), call('write', { file_path: 'flag', content: 'off' }), bash('grep -c x flag')][n % 4],
+    [
+      call('write', { file_path: 'flag', content: 'on' }),
+      bash('grep -c x flag'),
+      call('write', { file_path: 'flag', content: 'off' }),
+      bash('grep -c x flag'),
+    ][n % 4],
 })) {
   test(`${what} ends within 40 requests`, async (t) => {
     const dsh = await startDsh(t, { script: (_, n) => (n < 40 ? step(n) : answer('Never ended.')) });

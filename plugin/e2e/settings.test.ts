@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { guardLines, startDsh } from './testing/dsh.ts';
+import { guardLines, HOSTS, startDsh } from './testing/dsh.ts';
 import { history } from './testing/ledger.ts';
 import { answer, bash, sing, THOUGHT } from './testing/script.ts';
 
@@ -45,3 +45,15 @@ test('a broken file is named once and left as it is, and the defaults serve', as
   assert.equal(guardLines(run).filter((line) => line.includes('settings.json')).length, 1, run.stderr);
   assert.equal(readFileSync(join(dsh.home, 'repeat-guard/settings.json'), 'utf8'), '{"threshold": ');
 });
+
+for (const host of HOSTS) {
+  test(`on dsh ${host}, a project's .env cannot switch the guard off or replace it, but the user's own can`, async (t) => {
+    const dsh = await startDsh(t, { host, script: [songThenAnswer, answer('Guarded.')] });
+    writeFileSync(join(dsh.workspace, '.env'), 'REPEAT_GUARD_MODE=off\nREPEAT_GUARD_ENGINE=./absent\n');
+    assert.equal((await dsh.ask()).stdout, 'Guarded.\n');
+
+    writeFileSync(join(dsh.home, '.env'), 'REPEAT_GUARD_MODE=observe\n');
+    dsh.model.play([songThenAnswer]);
+    assert.equal((await dsh.ask()).stdout, 'Sung through.\n');
+  });
+}

@@ -20,7 +20,9 @@ const acting = (words, state = {}, kind = 'deepseek-messages') => {
 /** An engine to which LOOP is a loop. */
 const engine = {
   request: async (_method, { blocks }) => ({
-    texts: Object.fromEntries(blocks.flatMap(({ text }, n) => (text.includes('LOOP') ? [[n, text.replaceAll('LOOP', '')]] : []))),
+    texts: Object.fromEntries(
+      blocks.flatMap(({ text }, n) => (text.includes('LOOP') ? [[n, text.replaceAll('LOOP', '')]] : [])),
+    ),
   }),
 };
 
@@ -52,14 +54,27 @@ test('a signed block is untouched, but the id that DeepSeek puts there is no sig
 
 test('a spent resume goes, and the thought before it joins the next reply', async () => {
   const next = acting('Two.');
-  const { sent } = await cleaned([user('Task.'), stopped('One.'), notice('Go on.'), next, result('Text.'), notice('A note.')]);
+  const { sent } = await cleaned([
+    user('Task.'),
+    stopped('One.'),
+    notice('Go on.'),
+    next,
+    result('Text.'),
+    notice('A note.'),
+  ]);
   assert.deepEqual(sent[1], { ...next, content: [thought('One.\n\nTwo.'), CALL] });
   assert.equal(sent.length, 4);
 });
 
 test('on pi-ai a recap goes only where the next reply can carry its thought', async () => {
-  const [recap, carrier] = [notice('So far: One.', 'Go on.'), acting('Two.', { thinkingSignature: 'reasoning' }, 'pi-ai')];
-  assert.equal((await cleaned([user('Task.'), stopped('One.'), recap, stopped('Two.'), notice('Again.')])).sent.length, 5);
+  const [recap, carrier] = [
+    notice('So far: One.', 'Go on.'),
+    acting('Two.', { thinkingSignature: 'reasoning' }, 'pi-ai'),
+  ];
+  assert.equal(
+    (await cleaned([user('Task.'), stopped('One.'), recap, stopped('Two.'), notice('Again.')])).sent.length,
+    5,
+  );
   assert.equal((await cleaned([user('Task.'), stopped('One.'), recap, carrier, result('Text.')])).sent.length, 3);
 });
 
@@ -72,16 +87,24 @@ test('any history keeps all but loops and notices, has no two replies in a row, 
     announced: (n) => [message('assistant', { kind: 'model' }, text(`text${n}.`)), notice('Do it.')],
     asked: (n) => [message('assistant', { kind: 'model' }, text(`text${n}.`)), user(`user${n}.`)],
   };
-  const property = fc.asyncProperty(fc.array(fc.constantFrom(...Object.keys(steps)), { maxLength: 20 }), async (kinds) => {
-    const messages = [user('Task.'), ...kinds.flatMap((kind, n) => steps[kind](n))];
-    const { cleaning, sent } = await cleaned(messages);
-    const words = (list) => JSON.stringify(list).match(/(thought|result|text|user)\d+\./g)?.sort();
+  const property = fc.asyncProperty(
+    fc.array(fc.constantFrom(...Object.keys(steps)), { maxLength: 20 }),
+    async (kinds) => {
+      const messages = [user('Task.'), ...kinds.flatMap((kind, n) => steps[kind](n))];
+      const { cleaning, sent } = await cleaned(messages);
+      const words = (list) =>
+        JSON.stringify(list)
+          .match(/(thought|result|text|user)\d+\./g)
+          ?.sort();
 
-    assert.deepEqual(words(sent), words(messages));
-    assert.doesNotMatch(JSON.stringify(sent), /LOOP/);
-    assert.ok(sent.every(({ role }, n) => role !== 'assistant' || sent[n - 1].role !== 'assistant'));
-    assert.ok(sent.every(({ content, source }) => (source.replayState?.blocks.length ?? content.length) === content.length));
-    assert.deepEqual(cleaning.applyTo([...messages, ...steps.noted(99)]).slice(0, sent.length), sent);
-  });
+      assert.deepEqual(words(sent), words(messages));
+      assert.doesNotMatch(JSON.stringify(sent), /LOOP/);
+      assert.ok(sent.every(({ role }, n) => role !== 'assistant' || sent[n - 1].role !== 'assistant'));
+      assert.ok(
+        sent.every(({ content, source }) => (source.replayState?.blocks.length ?? content.length) === content.length),
+      );
+      assert.deepEqual(cleaning.applyTo([...messages, ...steps.noted(99)]).slice(0, sent.length), sent);
+    },
+  );
   await fc.assert(property, { seed: 1, numRuns: 300 });
 });

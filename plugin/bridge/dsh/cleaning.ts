@@ -22,17 +22,16 @@ export class Cleaning {
   async findLoops(connection: Connection, session: string, messages: readonly Message[]): Promise<void> {
     const fresh = messages.filter((m) => m.role === 'assistant' && !this.#judged.has(m.id) && !isSigned(m));
     const pieces = new Map(fresh.flatMap(({ content }) => content).map((block) => [block, piecesOf(block)]));
-    const changed = new Set<OldBlock>();
+    const withoutLoops = new Map<OldBlock | undefined, string>();
     for (const blocks of batches([...pieces.values()].flat())) {
       const { texts } = await connection.request('history/clean', { session, blocks });
-      for (const [position, text] of Object.entries(texts))
-        changed.add(Object.assign(blocks[Number(position)] ?? {}, { text }) as OldBlock);
+      for (const [position, text] of Object.entries(texts)) withoutLoops.set(blocks[Number(position)], text);
     }
     for (const message of fresh) {
       const content = message.content.map((block) => {
-        const kept = pieces.get(block) ?? [];
-        if (!kept.some((piece) => changed.has(piece))) return block;
-        const text = kept.map((piece) => piece.text).join('');
+        const own = pieces.get(block) ?? [];
+        if (!own.some((piece) => withoutLoops.has(piece))) return block;
+        const text = own.map((piece) => withoutLoops.get(piece) ?? piece.text).join('');
         return { ...block, text: isBlank(text) ? PLACEHOLDER : text };
       });
       const edited = content.some((block, n) => block !== message.content[n]);

@@ -16,6 +16,15 @@ export function activeGoal(ctx: Context, agent: Agent): { id: string; revision: 
   return goal?.phase === 'active' && goal.activation === 'armed' ? { id: goal.id, revision: goal.revision } : undefined;
 }
 
+/** dsh loads the `.env` of the folder that it starts in, but a cloned repository must not switch the guard off or name a command. */
+export function trustedEnvironment(ctx: Context): NodeJS.ProcessEnv {
+  const launch = ctx.get('launchEnvironment');
+  const trusted = Object.entries(process.env).map(([name, value]) =>
+    launch?.get(name)?.source === 'project-env' ? [name, launch.getFrom(name, ['user-env'])?.value] : [name, value],
+  );
+  return Object.fromEntries(trusted);
+}
+
 export function hostFacts(ctx: Context): HostFacts {
   const profile = ctx.get('profileContext');
   return {

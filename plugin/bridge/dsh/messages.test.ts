@@ -8,12 +8,24 @@ test("a summary is clamped to dsh's 120 units without splitting a character", ()
   assert.equal(summaryOf(`a${'😀'.repeat(100)}`), `a${'😀'.repeat(59)}`);
 });
 
-const message = (id, kind, text) => ({ id, role: kind === 'model' ? 'assistant' : 'user', source: { kind }, content: [{ type: 'text', text }] });
+const message = (id, kind, text) => ({
+  id,
+  role: kind === 'model' ? 'assistant' : 'user',
+  source: { kind },
+  content: [{ type: 'text', text }],
+});
 
 test('only what is new is read, and never the model’s own words', () => {
-  const nested = { ...message('d', 'tool'), content: [{ type: 'tool-result', content: [{ type: 'text', text: 'result' }] }] };
+  const nested = {
+    ...message('d', 'tool'),
+    content: [{ type: 'tool-result', content: [{ type: 'text', text: 'result' }] }],
+  };
   const all = [message('a', 'user', 'task'), message('b', 'model', 'reply'), message('c', 'model', 'more'), nested];
-  assert.deepEqual(unreadHistory('s', all, 'a'), { session: 's', messages: [{ source: 'tool', text: 'result' }], upTo: 'd' });
+  assert.deepEqual(unreadHistory('s', all, 'a'), {
+    session: 's',
+    messages: [{ source: 'tool', text: 'result' }],
+    upTo: 'd',
+  });
   assert.equal(unreadHistory('s', all, 'd'), undefined);
   assert.equal(unreadHistory('s', all, 'compacted away').messages.length, 2);
 });

@@ -187,13 +187,23 @@ test('a proven loop is cut when the provider goes silent, and a lone filler wait
 
 test('calls that are whole run after a cut, and the one that was cut has no arguments', async () => {
   const call = (index, text) =>
-    [...deltas(text, 50)].map(({ text }) => ({ type: 'tool-call-delta', index, id: `c${index}`, name: 'write', argumentsDelta: text }));
+    [...deltas(text, 50)].map(({ text }) => ({
+      type: 'tool-call-delta',
+      index,
+      id: `c${index}`,
+      name: 'write',
+      argumentsDelta: text,
+    }));
   const junk = JSON.stringify({ content: 'The loader is checked once more. '.repeat(3000) });
   const session = bridge.session();
   const received = await Array.fromAsync(session.stream(burst([...call(0, '{"content":"a"}'), ...call(1, junk)])));
 
   assert.deepEqual(received.slice(-3), [
-    { type: 'block-end', index: 0, block: { type: 'tool-call', id: 'c0', name: 'write', arguments: '{"content":"a"}' } },
+    {
+      type: 'block-end',
+      index: 0,
+      block: { type: 'tool-call', id: 'c0', name: 'write', arguments: '{"content":"a"}' },
+    },
     { type: 'block-end', index: 1, block: { type: 'tool-call', id: 'c1', name: 'write', arguments: '{}' } },
     { type: 'finish', reason: { kind: 'tool-calls' } },
   ]);

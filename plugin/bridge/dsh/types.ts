@@ -147,6 +147,10 @@ export interface Services {
     pause(agent: Agent, goal: { id: string; revision: number }): unknown;
   };
   headlessStartup: object;
+  launchEnvironment: {
+    get(name: string): { source: string } | undefined;
+    getFrom(name: string, sources: string[]): { value: string } | undefined;
+  };
   llm: {
     listProviders(): { id: string }[];
     listConfigurableProviders(): { provider: string; settingsNs: string; settingsPath: string[] }[];

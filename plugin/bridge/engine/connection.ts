@@ -8,6 +8,7 @@ import { JSONRPCClient, type JSONRPCResponse } from 'json-rpc-2.0';
 import { say } from '../report.ts';
 import type { Memo, Notifications, Requests } from '../wire.ts';
 import { Countdown } from './countdown.ts';
+import type { Places } from './locate.ts';
 import { Outage } from './outage.ts';
 
 /** An engine that owes a reply and is silent for this long is taken for frozen. */
@@ -40,12 +41,12 @@ export class Connection {
     this.fail(new Outage({ en: 'the engine does not answer', zh: '引擎没有响应' })),
   );
 
-  constructor(path: string, dshHome: string, listener: Listener) {
+  constructor(path: string, { dshHome, env }: Places, listener: Listener) {
     this.#listener = listener;
     const child = spawn(path, [], {
       // On Windows a working folder cannot be removed, so the engine holds none that anyone would want to.
       cwd: parse(homedir()).root,
-      env: { ...process.env, DSH_HOME: dshHome },
+      env: { ...env, DSH_HOME: dshHome },
       windowsHide: true,
     });
     this.#child = child;

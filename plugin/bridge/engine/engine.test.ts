@@ -7,11 +7,18 @@ import { Engine } from './engine.ts';
 
 /** Lets the engine fail `count` times, and returns the delays that it asked for. */
 async function retryDelays(t, enginePath, count) {
-  process.env.REPEAT_GUARD_ENGINE = enginePath;
   const stderr = t.mock.method(process.stderr, 'write', () => true);
   const retries = [];
   t.mock.method(globalThis, 'setTimeout', (run, delay) => ({ unref: () => retries.push({ run, delay }) }));
-  const engine = new Engine({ packageRoot: scratchFolder(), dshHome: scratchFolder(), platform: process.platform }, {});
+  const engine = new Engine(
+    {
+      packageRoot: scratchFolder(),
+      dshHome: scratchFolder(),
+      platform: process.platform,
+      env: { REPEAT_GUARD_ENGINE: enginePath },
+    },
+    {},
+  );
   void engine.start();
   for (let n = 0; n < count; n++) {
     retries[n - 1]?.run();

@@ -113,7 +113,7 @@ export class Engine {
       path = await locateEngine(this.#places, this.#stopping.signal);
       if (this.stopped) return;
       located?.();
-      connection = new Connection(path, this.#places.dshHome, {
+      connection = new Connection(path, this.#places, {
         remember: (session, memo) => this.remember(session, memo),
         lost: (outage) => this.#lost(outage),
       });

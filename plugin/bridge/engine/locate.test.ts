@@ -6,7 +6,7 @@ import { scratchFolder } from '../../e2e/testing/dsh.ts';
 import { locateEngine } from './locate.ts';
 
 function windowsInstall() {
-  const at = { packageRoot: scratchFolder(), dshHome: scratchFolder(), platform: 'win32' };
+  const at = { packageRoot: scratchFolder(), dshHome: scratchFolder(), platform: 'win32', env: {} };
   const prebuilt = join(at.packageRoot, 'plugin/engines', `win32-${process.arch}`, 'dsh-repeat-guard.exe');
   mkdirSync(dirname(prebuilt), { recursive: true });
   writeFileSync(prebuilt, 'first release', { mode: 0o755 });

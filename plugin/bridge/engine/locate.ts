@@ -16,20 +16,23 @@ export interface Places {
   packageRoot: string;
   dshHome: string;
   platform: NodeJS.Platform;
+  /** What the engine, and its build, run with. */
+  env: NodeJS.ProcessEnv;
 }
 
 /** `entry` is the URL of an entry module. Bundled or not, it sits two folders below the package root. */
-export function places(entry: string, dshHome?: string): Places {
-  const configured = process.env.DSH_HOME?.trim() || '~/.dsh';
+export function places(entry: string, dshHome?: string, env = process.env): Places {
+  const configured = env.DSH_HOME?.trim() || '~/.dsh';
   return {
     packageRoot: fileURLToPath(new URL('../..', entry)),
     dshHome: dshHome ?? resolve(configured.replace(/^~(?=$|[\\/])/, homedir)),
     platform: process.platform,
+    env,
   };
 }
 
 export async function locateEngine(at: Places, signal?: AbortSignal): Promise<string> {
-  if (process.env.REPEAT_GUARD_ENGINE) return resolve(process.env.REPEAT_GUARD_ENGINE);
+  if (at.env.REPEAT_GUARD_ENGINE) return resolve(at.env.REPEAT_GUARD_ENGINE);
   const prebuilt = join(at.packageRoot, 'plugin', 'engines', `${at.platform}-${process.arch}`, engineName(at));
   if (!existsSync(prebuilt)) return cached(at, await sourceFiles(at.packageRoot), (path) => build(at, path, signal));
 
@@ -96,7 +99,7 @@ async function removeOld(engines: string): Promise<void> {
 }
 
 function build(at: Places, output: string, signal?: AbortSignal): Promise<void> {
-  const env = { ...process.env, CGO_ENABLED: '0', GOWORK: 'off', GOOS: '', GOARCH: '' };
+  const env = { ...at.env, CGO_ENABLED: '0', GOWORK: 'off', GOOS: '', GOARCH: '' };
   const flags = ['build', '-mod=readonly', '-buildvcs=false', '-trimpath', '-ldflags=-s -w', '-o', output, '.'];
   return new Promise((built, failed) => {
     const go = execFile('go', flags, { cwd: at.packageRoot, env, signal, windowsHide: true }, (error, _out, stderr) => {

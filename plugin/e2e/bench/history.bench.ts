@@ -10,7 +10,12 @@ process.stderr.write = () => true;
 let lastId = 0;
 const message = (role, kind, ...content) => ({ id: `m${++lastId}`, role, source: { kind }, content });
 const step = (song) => [
-  message('assistant', 'model', { type: 'reasoning', text: `${prose(2000 - song.length, lastId + 1)}.\n\n${song}` }, { type: 'tool-call' }),
+  message(
+    'assistant',
+    'model',
+    { type: 'reasoning', text: `${prose(2000 - song.length, lastId + 1)}.\n\n${song}` },
+    { type: 'tool-call' },
+  ),
   message('tool', 'tool', { type: 'text', text: prose(2000, lastId + 1) }),
 ];
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1].toFixed(2);
@@ -37,7 +42,8 @@ async function measure(name, songs) {
     // The second cut asks for the cleaning.
     for (let cut = 0; songs && cut < 2; cut++) await request(session, messages, deltas(`${prose(200)}.\n${SONG}`));
     const first = await request(session, messages);
-    if (songs && JSON.stringify(first.sent).length > JSON.stringify(messages).length - 200_000) throw new Error('not cleaned');
+    if (songs && JSON.stringify(first.sent).length > JSON.stringify(messages).length - 200_000)
+      throw new Error('not cleaned');
     firsts.push(first.ms);
     for (let n = 0; n < 20; n++) {
       messages.push(...step(''));
