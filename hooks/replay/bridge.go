@@ -207,7 +207,7 @@ func (b *bridge) result(e *dshlog.Event) {
 	delete(b.running, e.CallID)
 	content := e.Content()
 	b.quotable("tool", content)
-	b.found.countResult(!e.Abandoned && (e.Failed || dshtools.ExitedBadly(call.Name, content)))
+	b.found.countResult(!e.Abandoned && dshtools.Failed(call.Name, content, e.Failed))
 	if !ran || e.Abandoned {
 		return
 	}

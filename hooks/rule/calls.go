@@ -31,7 +31,7 @@ var (
 		ID: "reread", Switch: "toolRepeat", Action: Note, Confidence: High,
 		Name:    text.New("Reading again", "反复读取"),
 		Meaning: text.New("reads of what was already read", "读取已经读过的内容"),
-		Explain: counted("%s showed only lines that had already been read, %d times.", "%s 已 %d 次只读到先前读过的内容。"),
+		Explain: counted("%s showed little but lines that had already been read, %d times.", "%s 已 %d 次读到几乎全是先前读过的内容。"),
 		Advise: always("You have already read these lines, and they have not changed. Note down what you need from them, then read a part that you have not seen or take the next step.",
 			"这些内容你已经读过，而且没有变化。请记下需要的部分，然后读还没看过的地方，或者进行下一步。"),
 	})
@@ -52,7 +52,7 @@ var (
 		Meaning: text.New("searches that find nothing new", "搜索一直没有新结果"),
 		Help: text.New("Remind it when search after search finds nothing new, or its calls can do nothing, such as printing a fixed text.",
 			"接连搜索都没有新结果，或者调用本身什么也做不了（如只打印一段固定文字）时提醒。"),
-		Explain: counted("%s found nothing new in %d steps in a row.", "%s 连续 %d 步没有找到新内容。"),
+		Explain: counted("%s found nothing new in %d steps, with no progress between.", "%s 已有 %d 步没有找到新内容，其间毫无进展。"),
 		Advise: func(Finding) text.Text {
 			return text.New("Different arguments keep finding nothing new, so what you want may not be there.", "换了参数仍然没有新结果，你要找的东西可能并不存在。").Then(waysOut)
 		},
@@ -93,7 +93,7 @@ var (
 		Meaning: text.New("the same calls over and over in one reply", "一次回复里反复发出同样的调用"),
 		Help: text.New("Stop a reply that keeps making the same few tool calls. The calls that were complete still run.",
 			"一次回复里反复发出同样的几个工具调用时将其打断。已经完整发出的调用照常执行。"),
-		Explain: counted("One reply made the same %s call %d times.", "一次回复里，同一个 %s 调用发出了 %d 次。"),
+		Explain: counted("One reply kept making calls that add nothing, up to a %s call that was number %d.", "一次回复里不断发出无用的调用，直到 %s，已是第 %d 个。"),
 		Advise: always("Your reply kept making the same calls, so it was stopped. The calls above did run: use their results, and make only the calls that are still needed.",
 			"你的回复反复发出同样的调用，已被打断。上面的调用都已执行，请利用它们的结果，只发出仍然需要的调用。"),
 	})
@@ -108,14 +108,14 @@ func explainFailures(f Finding) text.Text {
 	if f.Certain {
 		return text.New("The same %s call failed the same way %d times.", "同一个 %s 调用已 %d 次以同样的方式失败。", f.Tool, f.Times)
 	}
-	return text.New("Calls failed in %[2]d steps in a row, the last with %[1]s.", "工具调用已连续 %[2]d 步失败，最后一次是 %[1]s。", f.Tool, f.Times)
+	return text.New("Calls failed in %[2]d steps with no progress between, the last with %[1]s.", "工具调用已有 %[2]d 步失败，其间毫无进展，最后一次是 %[1]s。", f.Tool, f.Times)
 }
 
 // RefusalAdvice is the whole error that the model gets in place of a refused call's result.
 func RefusalAdvice(f Finding) text.Text {
 	refused := text.New("This call was refused and did not run.", "这次调用已被拒绝，没有执行。").Then(f.Reason())
 	if f.Rule == Polling {
-		return refused.Then(text.New("It is allowed again with a longer wait.", "加长等待时间后可以再次调用。")).Then(waysToWait)
+		return refused.Then(text.New("It is allowed again 10 seconds after it last ran, or at once with a longer wait.", "距上次执行满 10 秒，或者加长等待时间，即可再次调用。")).Then(waysToWait)
 	}
 	return refused.Then(text.New(
 		"It is allowed again once something has changed. If its result is no longer in your context, ask for the part you need with different arguments.",
