@@ -1,49 +1,132 @@
 package reasoning
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"dsh-repeat-guard/hooks/rule"
+)
 
 const (
 	// Text is looked at in samples of about this many characters.
 	babbleSample = 256
-	// babbleAlphabet is the most different characters in a sample. Prose in any script has more.
-	babbleAlphabet = 12
-	babbleLength   = 2000
+	// babbleStock is the most different characters in a sample. Prose in any script has more.
+	babbleStock = 12
+	// babbleWords is the most different words or ideographs in all of a flood.
+	babbleWords  = 24
+	babbleLength = 2000
 )
 
-// babbleRule follows a flood of a few emoji or ideographs in random order, in which no passage ever comes twice.
-// Text with digits or Latin letters is left alone: bits, genes and boards have small alphabets too.
+// babbleRule follows a few words, emoji or marks in random order, in which no passage ever comes twice.
 type babbleRule struct {
-	tally
+	run
 	sampleStart int // position in the history
 }
 
-// weigh returns true if the stretch ends a sample of babble.
-func (b *babbleRule) weigh(s *stretch, past *history) bool {
-	size := s.end - b.sampleStart
-	if size < babbleSample {
-		return false
+// judgeBabble takes the stretch that ends a sample.
+func (d *Detector) judgeBabble(s *stretch, at int) {
+	b, words := &d.babble, &d.vocabulary.distinct[1]
+	sample := *s
+	sample.size, b.sampleStart = s.end-b.sampleStart, s.end
+	by := rule.Flood
+	switch {
+	case words.words <= babbleWords && isMush(&d.history) || mixesScripts(&d.history):
+		by, sample.weight = rule.Gibberish, proseWeight
+	case words.words <= babbleWords && isBareWords(&d.history):
+		sample.weight = proseWeight
+	case !hasFewCharacters(&d.history):
+		b.run, words.since, words.words = run{}, d.vocabulary.clock, 0
+		return
 	}
-	babbles := isBabble(past, babbleSample)
-	if babbles {
-		b.rise(float32(size)*s.weight, float32(size)*s.floor/max(s.size, 1), s.keep)
+	if d.fence.open() && by == rule.Flood {
+		sample.weight = dataWeight
+	}
+	// A flood with a period is the cycle rule's, which knows where it began.
+	if b.rise(sample.weighted(), &sample); !b.reaches(babbleLength*d.scale) || d.cycle.length >= babbleSample {
+		return
+	}
+	if by == rule.Gibberish {
+		d.proposeGibberish(b.run, at)
 	} else {
-		b.tally = tally{}
+		d.propose(loop{rule: by, run: b.run, keep: b.keep, end: at, unit: babbleStock, sampleSize: 2 * babbleStock, sampleBack: 2 * babbleStock})
 	}
-	b.sampleStart = s.end
-	return babbles
 }
 
-func isBabble(past *history, size int) bool {
-	alphabet := make([]rune, 0, babbleAlphabet)
-	for n := 1; n <= size; n++ {
+// hasFewCharacters leaves text with digits or Latin letters alone: bits, genes and boards have small alphabets too.
+func hasFewCharacters(past *history) bool {
+	alphabet := make([]rune, 0, babbleStock)
+	for n := 1; n <= babbleSample; n++ {
 		r := past.back(n)
 		if slices.Contains(alphabet, r) {
 			continue
 		}
-		if k := kindOf(r); len(alphabet) == babbleAlphabet || k == kindDigit || k == kindLetter && r < 0x80 {
+		if k := kindOf(r); len(alphabet) == babbleStock || k == kindDigit || k == kindLetter && r < 0x80 {
 			return false
 		}
 		alphabet = append(alphabet, r)
 	}
 	return true
+}
+
+// isBareWords reports whether the sample is words with only commas or spaces between. Cells of one letter are not.
+func isBareWords(past *history) bool {
+	width, words := 0, 0
+	for n := 1; n < babbleSample; n++ {
+		switch r := past.back(n); {
+		case kindOf(r).isWord():
+			if width += kindOf(r).width(); !kindOf(past.back(n + 1)).isWord() {
+				words++
+			}
+		case !strings.ContainsRune(" ,，、", r):
+			return false
+		}
+	}
+	return words > babbleStock*2 && width > words*latinWidth*3/2
+}
+
+// isMush reports whether the sample is the punctuation of prose, without the prose. Drawings and Morse neither ask nor exclaim.
+func isMush(past *history) bool {
+	var marks []rune
+	others := 0
+	for n := 1; n <= babbleSample; n++ {
+		r := narrow(past.back(n))
+		if k := kindOf(r); k != kindSpace && k != kindStop && k != kindPunctuation && !strings.ContainsRune("();", r) {
+			others++
+		} else if !slices.Contains(marks, r) {
+			marks = append(marks, r)
+		}
+	}
+	return others <= babbleSample/8 && len(marks) > 4 && slices.ContainsFunc(marks, func(r rune) bool { return strings.ContainsRune("?!…", r) })
+}
+
+// mixesScripts reports whether the sample has three scripts, glued together. A table of translations keeps them apart,
+// and a lesson about one language in another has clauses.
+func mixesScripts(past *history) bool {
+	const probe, leastJoints = 64, 4
+	var scripts uint
+	joints, clauses, after := 0, 0, uint(0)
+	for n := 1; n <= babbleSample && clauses < 3; n++ {
+		var script uint
+		switch r := past.back(n); {
+		case r == '，' || r == '。' || r == '、':
+			clauses++
+		case !kindOf(r).isWord():
+		case r < 'Ѐ' || 'Ḁ' <= r && r <= 'ῼ':
+			script = 1 // Latin, and the Greek of formulas
+		case !isDense(r):
+			script = 2
+		case r < '가':
+			script = 4
+		default:
+			script = 8
+		}
+		if script != after && script*after != 0 {
+			joints++
+		}
+		if scripts, after = scripts|script, script; n == probe && bits.OnesCount(scripts) < 2 {
+			return false
+		}
+	}
+	return clauses < 3 && bits.OnesCount(scripts) >= 3 && joints >= leastJoints
 }

@@ -3,6 +3,7 @@ package reasoning
 import (
 	"fmt"
 	"runtime"
+	"strings"
 	"testing"
 )
 
@@ -52,12 +53,6 @@ func BenchmarkFeed(b *testing.B) {
 // BenchmarkStreamMemory reports the live heap of each of many open streams.
 func BenchmarkStreamMemory(b *testing.B) {
 	rules := Compile(defaults())
-	liveHeap := func() float64 {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		return float64(stats.HeapAlloc)
-	}
 	for _, s := range scripts[:2] {
 		for _, size := range []int{1e2, 1e3, 1e4, 1e5, 1e6} {
 			b.Run(fmt.Sprintf("%s/%d", s.name, size), func(b *testing.B) {
@@ -92,4 +87,46 @@ func TestChunksOfALongStreamAllocateNothing(t *testing.T) {
 	if allocations != 0 || d.Feed("") != nil {
 		t.Errorf("%v allocations a round, verdict %+v", allocations, d.Feed(""))
 	}
+}
+
+// BenchmarkLoops reads a million characters in hindsight.
+func BenchmarkLoops(b *testing.B) {
+	rules := Compile(defaults())
+	for name, text := range map[string]string{
+		"healthy": mixedText(scripts[0], 1e6),
+		"song":    repeating("Let me go.\n\nLet me run.\n\n")(nil, 1e6),
+		"cycle":   cycleOf(300)(newWriter(scripts[0], 1), 1e6),
+		"flood":   strings.Repeat("!", 1e6),
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				rules.Loops(Block{}, text)
+			}
+		})
+	}
+}
+
+// BenchmarkContext adds one message of 20,000 characters to a session that holds millions, and reports what that keeps.
+func BenchmarkContext(b *testing.B) {
+	for _, s := range scripts[:2] {
+		b.Run(s.name, func(b *testing.B) {
+			history, message := mixedText(s, 1e6), mixedText(s, 2e4)
+			before, context := liveHeap(), &Context{}
+			context.AddRequest(history)
+			context.AddSource(history)
+			size := liveHeap() - before
+			for b.Loop() {
+				context.AddSource(message)
+			}
+			b.ReportMetric(size/1024, "KiB/session")
+			runtime.KeepAlive(history)
+		})
+	}
+}
+
+func liveHeap() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
 }

@@ -96,6 +96,52 @@ var loopShapes = []loopShape{
 	{"a number running down inline", rule.Counter, 9000, func(w *writer, size int) string {
 		return until(size, func(i int) string { return fmt.Sprintf(w.template+w.space, 900000-7*i) })
 	}},
+	{"a step number", rule.Counter, 1500, func(w *writer, size int) string {
+		step := w.sentence()
+		return until(size, func(i int) string { return fmt.Sprintf("**Step %d:** %s\n\n", i+85, step) })
+	}},
+	{"a numbered list going round", rule.Counter, 2000, func(w *writer, size int) string {
+		items := []string{w.join(w.words(7)), w.join(w.words(7)), w.join(w.words(7))}
+		return until(size, func(i int) string { return fmt.Sprintf("%d. %s\n", i+1, items[i%3]) })
+	}},
+	{"a numbered indent that deepens", rule.Counter, 1500, func(w *writer, size int) string {
+		step := w.sentence()
+		return until(size, func(i int) string { return fmt.Sprintf("%*s- 第%d步，%s\n", 2*i, "", i+1, step) })
+	}},
+	{"derived numbers", rule.Counter, 5000, func(_ *writer, size int) string {
+		return until(size, func(i int) string {
+			return fmt.Sprintf("What about (len + %d) / 2, which for 16 is %d.\n\n", i, (16+i)/2)
+		})
+	}},
+	{"numbers that climb unevenly", rule.Counter, 2500, func(w *writer, size int) string {
+		return until(size, func(i int) string { return fmt.Sprint(10*i+w.IntN(9), " ") })
+	}},
+	{"a few Latin words shuffled", rule.Flood, 2600, func(w *writer, size int) string {
+		return until(size, func(int) string { return pick(w, []string{"sure, ", "send it ", "next, ", "fine ", "call, ", "then "}) })
+	}},
+	{"one intention reworded", rule.Rewording, 14000, func(w *writer, size int) string {
+		if w.script.name == "Japanese" { // made-up kana have no usual neighbours, as real ones do
+			w = newWriter(scripts[1], 1)
+		}
+		stock := w.vocabulary[:60]
+		return until(size, func(int) string {
+			return w.join(strings.Fields(times(9, func(int) string { return pick(w, stock) + " " })))
+		})
+	}},
+	{"word salad", rule.Gibberish, 4500, func(w *writer, size int) string {
+		words := newWriter(scripts[w.IntN(2)*4], w.Uint64()).vocabulary
+		return until(size, func(i int) string { return words[i%len(words)] + " " })
+	}},
+	{"words run together", rule.Gibberish, 4500, func(w *writer, size int) string {
+		return until(size, func(int) string { return string(pick(w, span('a', 26))) })
+	}},
+	{"tokens of many scripts", rule.Gibberish, 3000, func(w *writer, size int) string {
+		writers := allWriters(w.Uint64())
+		return until(size, func(int) string { return pick(w, writers).word() + pick(w, []string{"", "", " ", " ", ",", "()"}) })
+	}},
+	{"a mush of punctuation", rule.Gibberish, 3500, func(w *writer, size int) string {
+		return until(size, func(int) string { return string(pick(w, []rune("?!.,:;'()…— \n"))) })
+	}},
 	{"bare numbers", rule.Counter, 3000, func(_ *writer, size int) string {
 		return until(size, func(i int) string { return fmt.Sprintf("%d, ", i) })
 	}},
@@ -112,6 +158,14 @@ var loopShapes = []loopShape{
 			return fmt.Sprintf("第%c千%c百%c十%c遍核对，结果不变。\n", digits[1+i/1000%9], digits[i/100%10], digits[i/10%10], digits[i%10])
 		})
 	}},
+}
+
+// slack is how much healthy text a cut may take. Made-up prose has no small words, so it shades into word salad.
+func slack(shape loopShape) int {
+	if shape.rule == rule.Gibberish {
+		return 2 * sentenceReach
+	}
+	return len("\n\n")
 }
 
 func eachScript(t *testing.T, name string, test func(t *testing.T, w *writer)) {
@@ -135,7 +189,7 @@ func TestLoopsAreCaughtAfterAHealthyStart(t *testing.T) {
 				if v.Rule != shape.rule && (shape.rule != rule.Cycle || v.Rule != rule.Singing) && (shape.rule != rule.NearRepeat || v.Rule != rule.Cycle) {
 					t.Errorf("got %+v, want rule %s", v, shape.rule.ID)
 				}
-				if v.Keep < onset-len("\n\n") {
+				if v.Keep < onset-slack(shape) {
 					t.Errorf("keeps %d of %d healthy characters", v.Keep, onset)
 				}
 				if v.Times == 1 || v.Sample == "" || length(v.Sample) > sampleSize {
@@ -152,7 +206,7 @@ func TestLoopsAreCaughtInAnUnclosedFence(t *testing.T) {
 		eachScript(t, shape.name, func(t *testing.T, w *writer) {
 			start := w.prose(500) + "```go\nfunc main() {\n"
 			v := rules.reasoningBlock().Feed(start + shape.make(w, 8*shape.within))
-			if v == nil || v.Keep < length(start)-1 {
+			if v == nil || v.Keep < length(start)-slack(shape) {
 				t.Errorf("got %+v for a loop that starts at %d", v, length(start))
 			}
 		})

@@ -3,8 +3,8 @@ package reasoning
 import "dsh-repeat-guard/hooks/rule"
 
 const (
-	// cycleLength is how much text must repeat verbatim: a short stutter often passes by itself.
-	cycleLength = 200
+	// cycleWeight is what the repeated text must weigh: a short stutter often passes by itself.
+	cycleWeight = 200
 	// A text may be written twice. It is a cycle once a third pass is this far in.
 	thirdPassShare  = 0.1
 	thirdPassLength = 200
@@ -19,7 +19,8 @@ const (
 type cycleRule struct {
 	period int // 0 if there is no such text
 	length int // characters that have matched
-	tally
+	missed int // and those before them that would have
+	run
 }
 
 // read takes the next character of the history, before it is added.
@@ -39,14 +40,14 @@ func (c *cycleRule) weigh(s *stretch) {
 		if s.exact.times == 0 {
 			return
 		}
-		c.period, c.length = s.exact.gap, int(s.size)
+		c.period, c.length = s.exact.gap, s.size
 	}
-	c.rise(s.size*s.weight, s.floor, s.keep)
+	c.rise(s.weighted(), s)
 }
 
-func (c *cycleRule) reached(l limits) bool {
-	return l.met(&c.tally, cycleLength) &&
-		float32(c.length-c.period) >= l.scale*(thirdPassShare*float32(c.period)+thirdPassLength)
+func (c *cycleRule) reached(scale float32) bool {
+	return c.score >= cycleWeight*scale &&
+		float32(c.length-c.period) >= scale*(thirdPassShare*float32(c.period)+thirdPassLength)
 }
 
 // isFlood reports whether what repeats is one symbol, word or tag.
@@ -66,16 +67,16 @@ func (c *cycleRule) isFlood(past *history) bool {
 	return spaces <= 1 && ideographs <= 2
 }
 
-func (c *cycleRule) verdict(by *rule.Rule, past *history) *rule.Finding {
+func (c *cycleRule) loop(past *history, at int) loop {
+	l := loop{rule: rule.Cycle, run: c.run, keep: c.keep, end: at, unit: c.period, verbatim: true}
+	if c.isFlood(past) {
+		l.rule = rule.Flood
+	}
+	l.sampleSize, l.sampleBack = c.period, c.period+c.length%c.period // from the start of a pass
 	// The rule joins a cycle a few words in, once they are recognised.
-	length := c.length
-	for length+c.period < min(past.size, horizon) && past.back(length+1) == past.back(length+1+c.period) {
-		length++
+	for c.length+c.period+c.missed < min(past.size, horizon) && past.back(c.length+c.missed+1) == past.back(c.length+c.missed+1+c.period) {
+		c.missed++
 	}
-	return &rule.Finding{
-		Rule:   by,
-		Keep:   c.keep,
-		Sample: past.quote(c.length-(c.length/c.period-1)*c.period, c.period), // from the start of a pass
-		Times:  length/c.period + 1,
-	}
+	l.times = (c.length+c.missed)/c.period + 1
+	return l
 }

@@ -2,230 +2,166 @@ package reasoning
 
 import "dsh-repeat-guard/hooks/rule"
 
-const (
-	// answerFloor is how many characters a visible answer may always repeat.
-	answerFloor = 8000
-	// longestAnswerRow leaves room for a hundred cells.
-	longestAnswerRow = 1000
-	// sentenceReach is how far a cut goes back to fall between sentences.
-	sentenceReach = 400
-	// longWord is where a word is judged letter by letter: a flood, or a script with no spaces.
-	longWord = 12
-)
-
-// limits adapts the rules' thresholds to one stream.
-type limits struct {
-	scale float32 // multiplies every threshold
-	floor float32 // repeated characters below which nothing cuts
+// run is a passage that a rule follows. Its score rises on repetition and falls on news,
+// and it began where the score last left zero.
+type run struct {
+	score float32
+	// Of the text that raised the score: all its characters, those in rows of data, and its names and numbers.
+	chars, inRows, figures, names int
+	keep                          int // offset in the block
+	start                         int // position in the history
 }
 
-func (l limits) met(t *tally, threshold float32) bool {
-	return t.score >= threshold*l.scale && t.floor >= l.floor
+func (r *run) rise(by float32, s *stretch) {
+	if r.chars == 0 {
+		r.keep, r.start = s.keep, s.end-s.size
+	}
+	r.score += by
+	r.chars += s.size
+	r.figures += s.figures
+	r.names += s.names
+	if s.inRows {
+		r.inRows += s.size
+	}
 }
 
-// loopRules splits text into stretches and sentences, and gives them to the rules that need no list.
-type loopRules struct {
-	config *Config
-	limits limits
-	answer bool
-	fence  *fence
-
-	history   history
-	sightings sightings
-	texture   texture
-	context   gram
-	sentence  sentence
-
-	blanks      int  // length of the current run of white space
-	word        int  // length of the current word
-	unweighed   bool // there is visible text since the last stretch
-	stretchFrom struct{ offset, position int }
-	sentenceEnd int // position in the history
-	// newsEnd is where the latest new text ended, in each rule's sense of new.
-	newsEnd struct{ exact, masked, sentence int }
-
-	singing singingRule
-	cycle   cycleRule
-	near    nearRepeatRule
-	counter counterRule
-	babble  babbleRule
+func (r *run) fall(by float32) {
+	if r.score -= by; r.score <= 0 {
+		*r = run{}
+	}
 }
 
-// read takes the character that ends at offset at.
-func (l *loopRules) read(r rune, k, before kind, at int) *rule.Finding {
-	if before == kindDigit && k != kindDigit {
-		l.counter.endNumber()
+// reaches also holds the score down, so that a long loop that was let pass is soon forgotten once it ends.
+func (r *run) reaches(limit float32) bool {
+	if r.score < limit {
+		return false
 	}
-	if l.sentence.endsBefore(r, k) {
-		if v := l.endSentence(at - 1); v != nil {
-			return v
-		}
-	}
-	if k == kindSpace {
-		return l.readSpace(r, before, at)
-	}
-
-	if l.sentence.width == 0 {
-		l.sentence.start, l.sentence.position = at-1, l.history.size
-	}
-	if k == kindDigit {
-		_, masked := l.context.hashes()
-		l.counter.readDigit(r, before != kindDigit, masked)
-	}
-	l.texture.readVisible(r, k, before)
-	l.sentence.read(r, k)
-	return l.extendStretch(r, k, at)
+	r.score = min(r.score, 2*limit)
+	return true
 }
 
-// readInWord is read for a letter after a letter, or an ideograph after an ideograph.
-func (l *loopRules) readInWord(r rune, k kind, at int) *rule.Finding {
-	l.texture.readInWord(r, k)
-	l.sentence.add(r, k)
-	return l.extendStretch(r, k, at)
+// loop is what a rule proposes to cut.
+type loop struct {
+	rule      *rule.Rule
+	run       run
+	keep, end int // offsets in the block
+	unit      int // characters in a round
+	times     int
+	// The sample is this many characters of the history, from this far back.
+	sampleSize, sampleBack int
+
+	verbatim bool // it repeats character for character
+	blank    bool // it is white space
+	results  bool // its numbers say more than which round it is
 }
 
-func (l *loopRules) extendStretch(r rune, k kind, at int) *rule.Finding {
-	if k == kindDigit || k == kindIdeograph && isChineseNumeral(r) {
-		l.context.readNumeral(r, k)
-	} else {
-		l.context.read(r, k)
+// stretchSince describes the text from a position in the history up to here.
+func (d *Detector) stretchSince(position int) stretch {
+	s := stretch{end: d.history.size, size: d.history.size - position, weight: d.texture.weight(), keep: d.sentence.start}
+	s.inRows = !d.texture.isProse() && d.texture.column <= longestAnswerRow
+	if d.fence.open() {
+		s.weight = dataWeight
 	}
-	l.cycle.read(r, &l.history)
-	l.history.add(r)
-	l.unweighed = true
-	l.word++
-	// Chinese shows no word ends, so one ideograph in four stands for one: always the same ones.
-	if k.isSign() || k == kindIdeograph && r%4 == 0 {
-		l.word = 0
-	} else if l.word <= longWord {
-		return nil
-	}
-	if !l.context.full() {
-		return nil
-	}
-	return l.endStretch(at)
+	return s
 }
 
-func (l *loopRules) readSpace(r rune, before kind, at int) (v *rule.Finding) {
-	l.texture.readSpace(r)
-	if before == kindSpace {
-		l.blanks++
-		if !l.config.Off.Has(rule.Flood) && float32(l.blanks) >= max(blankFlood*l.limits.scale, l.limits.floor) {
-			return &rule.Finding{Rule: rule.Flood, Keep: at - l.blanks, Sample: " ", Times: l.blanks}
-		}
-		return nil
+func (d *Detector) endStretch(at int) {
+	if d.history.size == d.stretchFrom.position || d.history.size == d.stretchFrom.position+1 && d.history.back(1) == ' ' {
+		return
 	}
-	if l.unweighed && l.context.full() {
-		v = l.endStretch(at - 1)
+	s := d.stretchSince(d.stretchFrom.position)
+	if d.stretchFrom.offset-s.keep > sentenceReach {
+		s.keep = d.stretchFrom.offset
 	}
-	l.blanks, l.word = 1, 0
-	l.cycle.read(' ', &l.history)
-	l.history.add(' ')
-	return v
-}
+	d.stretchFrom.offset, d.stretchFrom.position = at, s.end
+	s.figures, s.names = d.vocabulary.figures, d.vocabulary.names
+	d.vocabulary.figures, d.vocabulary.names = 0, 0
+	if d.quotation.open(at) && d.block.Where == rule.Reasoning {
+		s.figures++
+	}
 
-func (l *loopRules) endSentence(at int) (v *rule.Finding) {
-	if l.unweighed {
-		v = l.endStretch(at)
-	}
-	size := l.history.size - l.sentence.position
-	song, times := l.singing.read(&l.sentence, float32(l.history.size-l.sentenceEnd), l.fence.open(), l.limits)
-	l.sentence, l.sentenceEnd, l.context.inSentence = sentence{}, l.history.size, 0
-	if times == 1 {
-		l.newsEnd.sentence = at
-	}
-	if song == nil {
-		return v
-	}
-	if l.config.Off.Has(rule.Singing) {
-		l.near = nearRepeatRule{}
-		return v
-	}
-	return l.cut(&rule.Finding{Rule: rule.Singing, Keep: song.keep, Sample: l.history.quote(size, size), Times: times}, l.newsEnd.sentence)
-}
-
-func (l *loopRules) endStretch(at int) *rule.Finding {
-	s := stretch{end: l.history.size, size: float32(l.history.size - l.stretchFrom.position), keep: l.sentence.start}
-	if l.stretchFrom.offset-s.keep > sentenceReach {
-		s.keep = l.stretchFrom.offset
-	}
-	l.stretchFrom.offset, l.stretchFrom.position, l.unweighed = at, s.end, false
-
-	exact, masked := l.context.hashes()
-	l.context.opening = 0
-	s.exact = l.sightings.note(exact, s.end)
+	exact, masked := d.wording.hashes()
+	d.wording.opening = 0
+	s.exact = d.sightings.note(exact, s.end)
 	if s.masked = s.exact; masked != exact {
-		s.masked = l.sightings.note(masked, s.end)
+		s.masked = d.sightings.note(masked, s.end)
 	}
 	if s.exact.times == 0 {
-		l.newsEnd.exact = at
-	}
-	if s.masked.times == 0 {
-		l.newsEnd.masked = at
+		d.newsEnd.stretch = at
 	}
 
-	l.weigh(&s)
-	// A flood with a period is the cycle rule's, which knows where it began.
-	if l.babble.weigh(&s, &l.history) && !l.config.Off.Has(rule.Flood) && l.cycle.length < babbleSample && l.limits.met(&l.babble.tally, babbleLength) {
-		sample := l.history.quote(babbleAlphabet, babbleAlphabet)
-		return &rule.Finding{Rule: rule.Flood, Keep: l.babble.keep, Sample: sample, Certain: true}
+	d.cycle.weigh(&s)
+	d.near.weigh(&s, d.cycle.period)
+	d.counter.weigh(&s, d.fence.open())
+	if s.end-d.babble.sampleStart >= babbleSample {
+		d.judgeBabble(&s, at)
 	}
-	if s.masked.times == 0 {
-		return nil
+	if s.masked.times > 0 {
+		d.judgeRepeat(&s, at)
 	}
-	return l.judge(&s)
 }
 
-func (l *loopRules) weigh(s *stretch) {
-	s.weight, s.floor = l.texture.weight(), s.size
-	counterWeight, counterFloor := float32(1), s.size
-	if l.fence.open() {
-		s.weight, counterWeight = dataWeight, 1.0/dataPatience
-	}
-	if !l.texture.isProse() {
-		counterFloor *= dataWeight
-		if l.texture.column <= longestAnswerRow {
-			s.floor *= dataWeight
+// judgeRepeat asks the rules in turn, the most exact first.
+func (d *Detector) judgeRepeat(s *stretch, at int) {
+	if d.cycle.reached(d.scale) {
+		l := d.cycle.loop(&d.history, at)
+		if leadIn := &d.near.tight.passage; leadIn.score > 0 { // loops often wobble before they settle
+			l.keep = min(l.keep, leadIn.keep)
 		}
+		d.propose(l)
 	}
-	l.cycle.weigh(s)
-	l.near.weigh(s, l.cycle.period)
-	l.counter.weigh(s, counterWeight, counterFloor)
-}
-
-// judge asks the rules in turn. Every loop is a near repeat of a sort, so that rule comes last,
-// and stands back for a loop whose own rule is switched off.
-func (l *loopRules) judge(s *stretch) *rule.Finding {
-	if l.cycle.reached(l.limits) {
-		by, on := rule.Cycle, !l.config.Off.Has(rule.Cycle)
-		if l.cycle.isFlood(&l.history) {
-			by, on = rule.Flood, !l.config.Off.Has(rule.Flood)
-		}
-		if on {
-			v := l.cycle.verdict(by, &l.history)
-			if leadIn := &l.near.tight.passage; leadIn.score > 0 { // loops often wobble before they settle
-				v.Keep = min(v.Keep, leadIn.keep)
-			}
-			return l.cut(v, l.newsEnd.exact)
-		}
-		l.near = nearRepeatRule{}
+	if s.renumbered() && d.counter.reached(s, d.scale, &d.texture, d.fence.open()) {
+		d.propose(d.counter.loop(s, at))
 	}
-	if !l.config.Off.Has(rule.Counter) && l.counter.reached(s, l.limits, l.fence.open() || !l.texture.isProse()) {
-		return l.cut(l.counter.verdict(s, &l.history), l.newsEnd.masked)
-	}
-	if keep, ok := l.near.reached(l.limits); ok && !l.config.Off.Has(rule.NearRepeat) && s.exact.times > 0 {
+	if passage, keep := d.near.reached(d.scale); passage != nil && s.exact.times > 0 {
 		// The sighting is of the latest words, so a long sentence is quoted by its end.
-		size := min(l.history.size-l.sentence.position, sampleSize)
-		v := &rule.Finding{Rule: rule.NearRepeat, Keep: keep, Sample: l.history.quote(size, size), Times: s.exact.times + 1}
-		return l.cut(v, l.newsEnd.exact)
+		size := min(d.history.size-d.sentence.position, sampleSize)
+		d.propose(loop{rule: rule.NearRepeat, run: *passage, keep: keep, end: at, unit: s.exact.gap, times: s.exact.times + 1, sampleSize: size, sampleBack: size})
 	}
-	return nil
 }
 
-// cut makes sure that an answer loses only what it has already said.
-func (l *loopRules) cut(v *rule.Finding, newsEnd int) *rule.Finding {
-	if l.answer {
-		v.Keep = max(v.Keep, newsEnd)
+// endSentence is called on the character after the sentence.
+func (d *Detector) endSentence() {
+	at := d.at - 1
+	d.sentence.over = true
+	d.endStretch(at)
+	s := d.stretchSince(d.sentenceEnd)
+	if d.sentence.closed && !d.fence.open() { // whatever it holds, it is said in earnest
+		s.weight = proseWeight
 	}
-	return v
+	size := d.history.size - d.sentence.position
+	l := loop{end: at, unit: s.size, sampleSize: size, sampleBack: size}
+
+	song, times := d.singing.read(&d.sentence, &s, d.fence.open(), d.scale)
+	isNew := times == 1
+	if isNew {
+		d.newsEnd.sentence = at
+	} else if d.repeatsFrom < d.newsEnd.sentence {
+		d.repeatsFrom = d.sentence.start
+	}
+	if song != nil {
+		// Only repeats are dropped: a new sentence between fillers may be real thought.
+		l.rule, l.run, l.keep, l.times = rule.Singing, *song, max(song.keep, d.repeatsFrom), times
+		d.propose(l)
+	}
+	if d.numbered.read(&d.sentence, &s, isNew, at, d.scale) {
+		l.rule, l.run, l.keep, l.times = rule.Counter, d.numbered.run, max(d.numbered.keep, d.numbered.newsEnd), d.numbered.times
+		d.propose(l)
+	}
+	if d.rewording.read(&d.sentence, &s, &d.vocabulary, at, d.scale) {
+		l.rule, l.run, l.keep, l.times = rule.Rewording, d.rewording.run, max(d.rewording.keep, d.rewording.newsEnd), 0
+		d.propose(l)
+	}
+	if d.maxChars > 0 && at >= d.maxChars {
+		d.cutForLength(at)
+	}
+	d.sentence, d.sentenceEnd, d.wording.inSentence = sentence{}, d.history.size, 0
+}
+
+// standBack keeps the looser rules from cutting a loop whose own rule is switched off.
+func (d *Detector) standBack(off *rule.Rule) {
+	d.rewording = rewordingRule{}
+	if off == rule.Singing || off == rule.Cycle || off == rule.Flood {
+		d.near, d.babble.run = nearRepeatRule{}, run{}
+	}
 }

@@ -30,7 +30,16 @@ func (h *history) add(r rune) {
 // back returns the nth latest character, from 1.
 func (h *history) back(n int) rune { return h.ring[uint(h.size-n)%horizon] }
 
-// sampleSize is the most characters that a verdict quotes.
+// latest returns the last n characters, or all that are remembered.
+func (h *history) latest(n int) []rune {
+	text := make([]rune, min(n, h.size, horizon))
+	for i := range text {
+		text[i] = h.back(len(text) - i)
+	}
+	return text
+}
+
+// sampleSize is the most characters that a finding quotes.
 const sampleSize = 80
 
 // quote returns up to length characters, starting n back.

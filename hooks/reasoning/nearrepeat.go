@@ -12,47 +12,65 @@ const (
 	tightGap = 2000
 	// stockTimes is how often text must have come to be part of a template.
 	stockTimes = 5
+	// Work writes out a list or the wording of its task again and again, with a thought in between, and a chain
+	// with one more link. Those are passages with a name, a number or a quoted word every so many characters.
+	charsPerItem, charsPerLink = 25, 12
+	shortestThought            = 100
+	// These multiply the cost of such a thought, and of a link, which is far shorter.
+	thoughtTimes, linkTimes = 8, 32
 )
 
 // nearRepeatRule follows text that comes back changed or shuffled. The more is new in it,
 // the longer it must go on.
 type nearRepeatRule struct {
 	tight, loose echo
-	template     tally // prose in which stock wording outweighs the rest
+	news         int // characters since the latest repeat
+	template     run // prose in which stock wording outweighs the rest
 }
 
 // echo follows a passage made of text that has been seen before. Copying is healthy: models quote,
 // and draft twice. So only what the passage repeats of itself counts.
 type echo struct {
-	passage tally
-	start   int // of the passage, in the history
+	passage run
 	own     float32
 }
 
-func (e *echo) weighNews(cost float32) {
+// newsCost returns what new text costs a passage, given how many characters of it have come in a row.
+func newsCost(p *run, cost float32, news int) float32 {
+	switch {
+	case p.names*charsPerLink > p.chars:
+		return cost * linkTimes
+	case news > shortestThought && p.figures*charsPerItem > p.chars:
+		return cost * thoughtTimes
+	}
+	return cost
+}
+
+func (e *echo) weighNews(cost float32, news int) {
+	cost = newsCost(&e.passage, cost, news)
 	e.passage.fall(cost)
 	e.own = min(max(e.own-cost, 0), e.passage.score)
 }
 
 func (e *echo) weighRepeat(s *stretch, gap int, gain float32) {
-	if e.passage.score == 0 {
-		e.start = s.end - int(s.size)
-	}
-	amount := s.size * s.weight
-	e.passage.rise(amount, s.floor, s.keep)
-	if s.end-gap > e.start {
+	amount := s.weighted()
+	e.passage.rise(amount, s)
+	if s.end-gap > e.passage.start {
 		e.own += amount * gain
 	} else {
 		e.own = max(e.own-amount, 0)
 	}
 }
 
-func (e *echo) reached(l limits, threshold float32) bool {
-	return e.own >= threshold*l.scale && e.passage.floor >= l.floor
+func (e *echo) reached(limit float32) bool {
+	return e.own >= limit && e.passage.reaches(limit)
 }
 
 // weigh takes a stretch, and the distance from which the text is being copied verbatim, if it is.
 func (n *nearRepeatRule) weigh(s *stretch, copyGap int) {
+	if n.news += s.size; s.exact.times > 0 {
+		n.news = 0
+	}
 	var leastCost float32
 	if s.renumbered() {
 		leastCost = renumberCost
@@ -65,23 +83,26 @@ func (n *nearRepeatRule) weigh(s *stretch, copyGap int) {
 		n.tight.weighRepeat(s, gap, tightGap/float32(tightGap+s.exact.gap))
 		n.loose.weighRepeat(s, gap, 1)
 	} else if n.loose.passage.score > 0 {
-		n.tight.weighNews(s.size * s.weight * max(tightNewsCost, leastCost))
-		n.loose.weighNews(s.size * s.weight * max(looseNewsCost, leastCost))
+		n.tight.weighNews(s.weighted()*max(tightNewsCost, leastCost), n.news)
+		n.loose.weighNews(s.weighted()*max(looseNewsCost, leastCost), n.news)
 	}
 	if s.exact.times >= stockTimes && s.weight == proseWeight {
-		n.template.rise(s.size, s.floor, s.keep)
+		n.template.rise(s.weighted(), s)
 	} else if n.template.score > 0 {
-		n.template.fall(s.size * max(templateNewsCost, leastCost))
+		n.template.fall(newsCost(&n.template, float32(s.size)*max(templateNewsCost, leastCost), n.news))
 	}
 }
 
-// reached reports whether there is a loop, and where to cut it.
-func (n *nearRepeatRule) reached(l limits) (keep int, ok bool) {
+// reached returns the run that has become a loop, if one has, and where to cut it.
+func (n *nearRepeatRule) reached(scale float32) (passage *run, keep int) {
+	tight, loose, template := n.tight.reached(tightLimit*scale), n.loose.reached(looseLimit*scale), n.template.reaches(templateLimit*scale)
 	switch {
-	case n.tight.reached(l, tightLimit) || n.loose.reached(l, looseLimit):
-		return n.tight.passage.keep, true // the loose passage may hold real thought
-	case l.met(&n.template, templateLimit):
-		return n.template.keep, true
+	case loose:
+		return &n.loose.passage, n.tight.passage.keep // the loose passage may hold real thought
+	case tight:
+		return &n.tight.passage, n.tight.passage.keep
+	case template:
+		return &n.template, n.template.keep
 	}
-	return 0, false
+	return nil, 0
 }

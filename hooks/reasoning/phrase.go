@@ -2,34 +2,37 @@ package reasoning
 
 import "dsh-repeat-guard/hooks/rule"
 
-// longLine is the width above which a line is a long paragraph.
-const longLine = 80 * latinWidth
-
-// inlineProof is how many phrases an unfinished line needs before they count:
-// two may well open a healthy sentence.
-const inlineProof = 3
+const (
+	// longLine is the width above which a line is a long paragraph, which ends a run of hits.
+	longLine = 80 * latinWidth
+	// inlineProof is how many phrases an unfinished line needs before they count: two may well open a healthy sentence.
+	inlineProof = 3
+	// sustainedHits is how many consecutive hits make a loop rather than a tic.
+	sustainedHits = 8
+)
 
 // phraseRule cuts when the model goes on reasoning after enough lines that are listed phrases.
 type phraseRule struct {
-	root      *phraseNode
+	root      *phraseNode // nil if the rule is off
 	threshold int
 	inline    bool
 
-	fence     *fence
-	quotation quotation
-	begun     bool // an earlier line had text
-	line      phraseLine
-	matches   []phraseMatch // the ways to read the line so far as phrases; empty if there is none
-	spare     []phraseMatch
+	leadIn  leadIn
+	begun   bool // an earlier line had text
+	line    phraseLine
+	matches []phraseMatch // the ways to read the line so far as phrases; empty if there is none
+	spare   []phraseMatch
 
 	hits   int
-	keep   int    // where the run of hits began, not counting one that opens the block
+	keep   int    // where the hits since the latest new text began, not counting one that opens the block
+	end    int    // where the latest hit ended
 	phrase string // the latest hit
-	armed  bool   // the next visible character cuts
+	armed  bool   // the next line's text cuts
 }
 
 type phraseLine struct {
 	start, width, spaces int
+	first                rune
 	folder               phraseFolder
 }
 
@@ -39,25 +42,22 @@ type phraseMatch struct {
 	firstEnd int // where the line's first phrase ended
 }
 
-func newPhraseRule(root *phraseNode, threshold int, inline bool, fence *fence) *phraseRule {
-	return &phraseRule{root: root, threshold: threshold, inline: inline, fence: fence, matches: []phraseMatch{{node: root}}}
-}
-
-// read takes the character that ends at offset at.
-func (p *phraseRule) read(r rune, k, before kind, at int) *rule.Finding {
-	if k.isSign() && !p.fence.open() {
-		p.quotation.read(r, before, at)
-	}
+func (d *Detector) readPhrase(r rune, k kind) {
+	p := &d.phrases
 	switch {
 	case isLineEnd(r):
-		p.match(r, at)
-		p.endLine(at)
-		return nil
+		p.match(r, d.at)
+		d.endPhraseLine()
+		return
 	case k == kindSpace:
 		p.line.spaces = min(p.line.width, latinWidth)
-	case p.armed:
-		return &rule.Finding{Rule: rule.Phrase, Keep: p.keep, Sample: p.phrase, Times: p.hits}
 	default:
+		if p.line.width == 0 {
+			p.line.first = r
+		}
+		if p.armed {
+			d.judgeNextLine(r)
+		}
 		p.line.width += p.line.spaces + latinWidth
 		p.line.spaces = 0
 		if k == kindIdeograph || r > '\u3000' && k != kindLetter { // full-width punctuation too
@@ -65,10 +65,36 @@ func (p *phraseRule) read(r rune, k, before kind, at int) *rule.Finding {
 		}
 	}
 	if !p.matching() {
-		return nil
+		return
 	}
-	p.match(r, at)
-	return p.judgeUnfinishedLine()
+	p.match(r, d.at)
+	// Phrases may come back to back. The last one is the reasoning that follows the others, so it is not counted yet.
+	if m, ok := p.wholeMatch(); ok && m.finished+1 >= inlineProof && p.hits+m.finished >= p.threshold {
+		hits := p.hits
+		p.count(m, d.at)
+		d.proposePhrase()
+		p.hits = hits // if that was let pass, the line's end counts them
+	}
+}
+
+// judgeNextLine takes the text after a hit, which cuts unless it is a quotation that the phrase announced.
+func (d *Detector) judgeNextLine(r rune) {
+	p := &d.phrases
+	mayAnnounce := p.hits < sustainedHits && !isInterjection(p.phrase)
+	if mayAnnounce && p.line.width == 0 && (r == '`' || r == '~') {
+		return // a fence, if another follows
+	}
+	p.armed = false
+	if mayAnnounce && r == p.line.first && (closerOf(r, kindSpace) != 0 || r == '>' || r == '`' || r == '~') {
+		p.hits, p.keep = 0, 0
+	} else {
+		d.proposePhrase()
+	}
+}
+
+func (d *Detector) proposePhrase() {
+	p := &d.phrases
+	d.propose(loop{rule: rule.Phrase, run: run{chars: p.end - p.keep, keep: p.keep}, keep: p.keep, end: p.end, unit: len(p.phrase), times: p.hits})
 }
 
 // matching reports whether the line may yet be a hit.
@@ -112,20 +138,9 @@ func (p *phraseRule) wholeMatch() (phraseMatch, bool) {
 	return phraseMatch{}, false
 }
 
-// judgeUnfinishedLine cuts phrases that come back to back. The last one is the reasoning that
-// follows the others, so it does not count towards the threshold.
-func (p *phraseRule) judgeUnfinishedLine() *rule.Finding {
-	m, ok := p.wholeMatch()
-	if !ok || m.finished+1 < inlineProof || p.hits+m.finished < p.threshold {
-		return nil
-	}
-	p.count(m)
-	return &rule.Finding{Rule: rule.Phrase, Keep: p.keep, Sample: p.phrase, Times: p.hits}
-}
-
-func (p *phraseRule) count(m phraseMatch) {
+func (p *phraseRule) count(m phraseMatch, end int) {
 	p.hits += m.finished + 1
-	p.phrase = m.node.phrase
+	p.phrase, p.end = m.node.phrase, end
 	switch {
 	case p.keep > 0:
 	case p.begun:
@@ -135,17 +150,24 @@ func (p *phraseRule) count(m phraseMatch) {
 	}
 }
 
-func (p *phraseRule) endLine(at int) {
-	if m, ok := p.wholeMatch(); ok {
-		p.count(m)
+func (d *Detector) endPhraseLine() {
+	p := &d.phrases
+	switch m, ok := p.wholeMatch(); {
+	case ok && !p.leadIn.isFinishedBy(m.node.phrase, p.line.first, &d.history):
+		p.count(m, d.at-1)
 		p.armed = p.hits >= p.threshold && p.keep > 0
-	} else if p.line.width > longLine {
+	case p.line.width > longLine:
 		p.hits, p.keep = 0, 0
+	case d.newsEnd.sentence > p.line.start: // only filler and repeats are dropped
+		p.keep = 0
 	}
-	p.begun = p.begun || p.line.width > 0
-	p.line = phraseLine{start: at}
+	if p.line.width > 0 {
+		p.begun = true
+		p.leadIn.readLine(p.line.first, d.texture.previous, d.fence.open(), d.history.size)
+	}
+	p.line = phraseLine{start: d.at}
 	p.matches = p.matches[:0]
-	if !p.fence.open() && !p.quotation.open(at) {
+	if !d.fence.open() && !d.quotation.open(d.at) {
 		p.matches = append(p.matches, phraseMatch{node: p.root})
 	}
 }

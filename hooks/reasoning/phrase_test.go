@@ -85,12 +85,48 @@ func TestAPhraseMayOpenOrEndAThought(t *testing.T) {
 func TestOnlyALongParagraphBreaksARun(t *testing.T) {
 	expectCuts(t, phraseRules(2, false).reasoningBlock,
 		"Plan.\n执行。\nA detour.",
-		"Plan.\n‹好。\n\nshort\n\n执行。\nm›ore",
+		"Plan.\n好。\n\nshort\n\n‹执行。\nm›ore",
 		"好。\n‹好。\nm›ore",
-		"Plan.\n‹好。\n"+strings.Repeat("a", 80)+"\n好。\nm›ore",
+		"Plan.\n好。\n"+strings.Repeat("a", 80)+"\n‹好。\nm›ore",
 		"Plan.\n好。\n"+strings.Repeat("a", 81)+"\n好。\nmore",
-		"Plan.\n‹好。\n"+strings.Repeat("字", 30)+"\n好。\nm›ore",
+		"Plan.\n好。\n"+strings.Repeat("字", 30)+"\n‹好。\nm›ore",
 		"Plan.\n好。\n"+strings.Repeat("字", 30)+"。\n‹好。\nGo.\nm›ore",
+	)
+}
+
+func TestOnlyFillerAndRepeatsAreDropped(t *testing.T) {
+	expectCuts(t, phraseRules(2, false).reasoningBlock,
+		"看日志。\n\n嗯。\n\n先备份。\n\n‹好。\n\n再›改。",
+		"Plan.\nGo.\nBack up first.\n‹OK.\nm›ore",
+		"Plan.\nSure.\n‹Go.\nSure.\nOK.\nm›ore",
+	)
+	expectCuts(t, phraseRules(1, false).sustainedBlock, "Plan.\n"+strings.Repeat("好。\n", 6)+"Back up first.\n‹好。\nGo.\nm›ore")
+}
+
+func TestAPhraseMayFinishAnInterruptedSentence(t *testing.T) {
+	expectCuts(t, Compile(defaults()).reasoningBlock,
+		"有两处可疑。可以先从：\n\n- 路由\n- 缓存\n\n开始。\n\n路由更可疑。",
+		"迁移要按下面的顺序：\r\n1. 备份。\r\n2. 改表。\r\n执行。\r\n然后核对。",
+		"结果会以\n```json\n{}\n```\n输出。\n这样好解析。",
+		"The service is written in:\n\nGo.\n\nSo generics are there.",
+		"Once these hold,\n- it builds\n- tests pass\ngo.\nOtherwise wait.",
+		"可以先从：\n- 路由\n‹好。\n再›想",
+		"步骤如下：\n- 备份\n- 改表\n‹执行。\n再›想",
+		"先从路由查起。\n- 路由\n‹开始。\n再›想",
+		"The plan:\n- build\n- test\n‹Go.\nm›ore",
+		"I will start with:\n- build\n‹Let me run.\nm›ore",
+	)
+}
+
+func TestAPhraseMayAnnounceAQuotation(t *testing.T) {
+	expectCuts(t, Compile(defaults()).reasoningBlock,
+		"Plan.\nLet me read.\n\n\"It fails on Mondays.\"\n\nSo it is the date.",
+		"Plan.\nLet me read.\n> It fails on Mondays.\nSo it is the date.",
+		"Plan.\nLet me write.\n```go\nreturn nil\n```\nThat will do.",
+		"想好了。\n输出。\n「已完成」\n这样就行。",
+		"Plan.\n‹Let me read.\n`m›ain` is next.",
+		"想好了。\n‹好。\n“›缓存”是关键。",
+		"Plan.\nLet me read.\n“It fails.”\n‹Let me go.\nm›ore",
 	)
 }
 
@@ -119,7 +155,7 @@ func TestSustainedReasoningNeedsARun(t *testing.T) {
 	expectCuts(t, phraseRules(9, false).sustainedBlock, "Plan.\n"+run(8)+"more")
 }
 
-func TestAPhraseVerdictNamesThePhraseAsConfigured(t *testing.T) {
+func TestAPhraseFindingNamesThePhraseAsConfigured(t *testing.T) {
 	v := phraseRules(2, false).reasoningBlock().Feed("Plan.\n好。\n**let me GO。**\nmore")
 	if v == nil || v.Rule != rule.Phrase || v.Sample != "Let me go." || v.Times != 2 {
 		t.Errorf("got %+v", v)

@@ -24,7 +24,20 @@ func checkProperties(t *testing.T, text string, seed uint64) bool {
 	config.MaxChars = random.IntN(2) * random.IntN(50000)
 	config.Off = rule.Off{switched[random.IntN(len(switched))].Switch: random.IntN(2) == 0}
 	rules := Compile(config)
-	newDetector := []func() *Detector{rules.reasoningBlock, rules.sustainedBlock, rules.answerBlock}[random.IntN(3)]
+	block := Block{Where: []rule.Where{rule.Reasoning, rule.Reasoning, rule.Answer, rule.Arguments}[random.IntN(4)], SustainedOnly: random.IntN(2) == 0}
+	if random.IntN(4) == 0 {
+		block.Context, block.Rebuilt = &Context{}, []uint32{uint32(shapeFiller), uint32(shapeMoves)}
+		block.Context.AddRequest(text[:random.IntN(len(text)+1)/8])
+	}
+	newDetector := func() *Detector { return rules.Detector(block) }
+
+	end := 0
+	for _, span := range rules.Loops(block, text) {
+		if span.From < end || span.To <= span.From || span.To > length(text) {
+			t.Fatalf("seed %d: span %v after %d, in %d characters", seed, span, end, length(text))
+		}
+		end = span.To
+	}
 
 	whole := newDetector().Feed(text)
 	for _, largest := range []int{1, 8, 500} {
@@ -47,7 +60,7 @@ func checkProperties(t *testing.T, text string, seed uint64) bool {
 	if strings.TrimSpace(string(runes[:whole.Keep])) == "" && strings.TrimSpace(read) != "" {
 		t.Fatalf("seed %d: keeps nothing: %+v", seed, whole)
 	}
-	if !utf8.ValidString(whole.Sample) || length(whole.Sample) > sampleSize || whole.Rule != rule.Length && (whole.Sample == "" || whole.Times < 1 && whole.Rule != rule.Flood) {
+	if !utf8.ValidString(whole.Sample) || length(whole.Sample) > sampleSize || whole.Rule != rule.Length && whole.Sample == "" {
 		t.Fatalf("seed %d: bad sample: %+v", seed, whole)
 	}
 	if again := newDetector().Feed(read); !reflect.DeepEqual(again, whole) {

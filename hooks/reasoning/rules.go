@@ -1,9 +1,12 @@
-// Package reasoning decides whether a stream of model text has begun to loop: text in, verdict out.
-// It does no I/O and reads no clock. docs/rules.md explains each rule and its thresholds.
+// Package reasoning decides whether a stream of model text has begun to loop: text in, finding out.
+// It does no I/O and reads no clock.
+//
+// Each rule follows a run of text and proposes a loop once that is long enough for reasoning. The room then
+// decides, by what the text is, where it stands and what the session holds, whether the loop may go on.
 package reasoning
 
 import (
-	"unicode/utf8"
+	"cmp"
 
 	"dsh-repeat-guard/hooks/rule"
 )
@@ -15,23 +18,25 @@ type Config struct {
 	InlineRepeat bool
 
 	Sensitivity string // "phrases", "cautious", "normal" or "eager"
+	MaxChars    int    // longest reasoning block, in code points; 0 is no limit
 	Off         rule.Off
-
-	MaxChars int // longest reasoning block, in code points; 0 is no limit
 }
-
-// sustainedHits is how many consecutive hits make a loop rather than a tic.
-const sustainedHits = 8
 
 // Rules is a compiled Config. It is immutable and safe to share.
 type Rules struct {
 	config  Config
 	phrases *phraseNode // nil if no phrase could hit
+	scale   float32     // multiplies every rule's limit
 }
 
 // Compile prepares a Config for use. An unknown sensitivity counts as "normal".
 func Compile(config Config) *Rules {
-	return &Rules{config: config, phrases: compilePhrases(config.Phrases)}
+	scale := cmp.Or(map[string]float32{"cautious": 2, "eager": 0.75}[config.Sensitivity], 1)
+	return &Rules{config: config, phrases: compilePhrases(config.Phrases), scale: scale}
+}
+
+func (r *Rules) isOff(by *rule.Rule) bool {
+	return by != rule.Phrase && r.config.Sensitivity == "phrases" || r.config.Off.Has(by)
 }
 
 // Block says what a detector is about to read.
@@ -45,70 +50,23 @@ type Block struct {
 	Rebuilt []uint32
 }
 
-// Detector returns a detector for one block.
+// Detector returns a detector for one block. Phrases and MaxChars apply to reasoning alone.
+// Arguments are read as the JSON that they stream in, and offsets count its escapes as written.
 func (r *Rules) Detector(b Block) *Detector {
-	d := &Detector{}
-	switch {
-	case b.Where == rule.Answer || b.Where == rule.Arguments:
-		r.addLoopRules(d, true)
-	case b.SustainedOnly:
-		d = r.reasoning(max(r.config.Threshold, sustainedHits))
-	default:
-		d = r.reasoning(max(r.config.Threshold, 1))
+	b.Where = cmp.Or(b.Where, rule.Reasoning)
+	d := &Detector{rules: r, block: b, scale: r.scale}
+	d.vocabulary.clock = memorySpan
+	if b.Where != rule.Reasoning {
+		d.scale /= 2 // there the room decides, so a rule need only speak up before that runs out
+		return d
 	}
-	d.where = b.Where
-	return d
-}
-
-// Spared returns the finding that was let pass because of Rebuilt or a request, if any.
-func (d *Detector) Spared() *rule.Finding { return nil }
-
-// Span is a part of a block, in code points.
-type Span struct{ From, To int }
-
-// Loops returns every certain loop in a finished block.
-func (r *Rules) Loops(b Block, text string) []Span {
-	b.SustainedOnly = true
-	if f := r.Detector(b).Feed(text); f != nil && f.Certain {
-		return []Span{{f.Keep, utf8.RuneCountInString(text)}}
-	}
-	return nil
-}
-
-// Context is what a session's messages hold, as fingerprints. Its zero value is ready.
-type Context struct{}
-
-// AddRequest takes a user's message, which may be quoted and may ask for repetition.
-func (c *Context) AddRequest(text string) {}
-
-// AddSource takes a tool result or any other message, which may be quoted.
-func (c *Context) AddSource(text string) {}
-
-// Deliberation returns how often a finished block of reasoning reopens a decision ("Let me write it. Actually…"),
-// and how many code points follow the first decision that it reopens.
-func Deliberation(text string) (reopened, after int) { return 0, 0 }
-
-func (r *Rules) reasoning(threshold int) *Detector {
-	d := &Detector{maxChars: r.config.MaxChars}
+	d.maxChars = r.config.MaxChars
 	if r.phrases != nil {
-		d.phrases = newPhraseRule(r.phrases, threshold, r.config.InlineRepeat, &d.fence)
+		threshold := max(r.config.Threshold, 1)
+		if b.SustainedOnly {
+			threshold = max(threshold, sustainedHits)
+		}
+		d.phrases = phraseRule{root: r.phrases, threshold: threshold, inline: r.config.InlineRepeat, matches: []phraseMatch{{node: r.phrases}}}
 	}
-	r.addLoopRules(d, false)
 	return d
-}
-
-func (r *Rules) addLoopRules(d *Detector, answer bool) {
-	limits := limits{scale: 1}
-	switch r.config.Sensitivity {
-	case "phrases":
-		return
-	case "cautious":
-		limits.scale = 2
-	case "eager":
-		limits.scale = 0.75
-	}
-	if answer {
-		limits.floor = answerFloor
-	}
-	d.loops = &loopRules{config: &r.config, limits: limits, answer: answer, fence: &d.fence}
 }

@@ -47,9 +47,10 @@ func TestSensitivityOrdersTheCuts(t *testing.T) {
 	}
 }
 
-func TestMaxCharsKeepsEverything(t *testing.T) {
-	rules := Compile(Config{MaxChars: 5, Sensitivity: "phrases"})
-	expectCuts(t, rules.reasoningBlock, "一二三🙂", "一二三🙂五‹›六")
+func TestMaxCharsStopsAtTheEndOfASentenceAndKeepsEverything(t *testing.T) {
+	rules := Compile(Config{MaxChars: 8, Sensitivity: "phrases"})
+	expectCuts(t, rules.reasoningBlock, "Yes. No", "Yes. Pi is 3.14 or so.‹ ›More.", "好。一二三🙂五六七。‹八›九", "A line with no stop‹\n›more",
+		strings.Repeat("x", 8+2*sentenceReach)+"‹›x")
 }
 
 func TestExplainSaysWhatSampleAndHowOften(t *testing.T) {
@@ -64,7 +65,7 @@ func TestExplainSaysWhatSampleAndHowOften(t *testing.T) {
 	}
 }
 
-func TestAVerdictQuotesOneRound(t *testing.T) {
+func TestAFindingQuotesOneRound(t *testing.T) {
 	const sentence = "The cache is stale, so the second request must be reading the old value."
 	for loop, want := range map[string]string{sentence + "\n\n": sentence, "🎉": "🎉", "</a>\n": "</a>"} {
 		v := Compile(listFree()).reasoningBlock().Feed("First things first.\n" + strings.Repeat(loop, 2000))

@@ -10,11 +10,18 @@ type sentence struct {
 	hash     uint64
 	width    int // in the units of latinWidth and denseWidth
 
-	worded  bool // it has a letter
-	figures bool // it has a digit, a symbol or a quotation
-	itemish bool // it asks, labels or is bulleted, as the items of a checklist do
-	closed  bool // it ends in a stop, or is an aside in brackets
-	tight   bool // that stop needs no space after it
+	numberEnd int    // the width up to its latest numeral
+	spelled   bool   // that numeral is Chinese
+	assigns   bool   // it has an equals sign, after which a number is a value
+	labelEnd  int    // the width of the list or step number that opens it, if one does
+	body      uint64 // the hash of what follows that
+
+	worded    bool // it has a letter
+	figures   bool // it has a digit, a symbol or a quotation
+	checklist bool // it asks, labels or is bulleted, as the items of a checklist do
+	closed    bool // it ends in a stop, or is an aside in brackets
+	tight     bool // that stop needs no space after it
+	over      bool
 }
 
 func (s *sentence) isShort() bool { return s.worded && s.width <= shortSentence }
@@ -22,7 +29,7 @@ func (s *sentence) isShort() bool { return s.worded && s.width <= shortSentence 
 // endsBefore reports whether the sentence is over, given the next character.
 func (s *sentence) endsBefore(r rune, k kind) bool {
 	if k == kindSpace {
-		s.itemish = s.itemish || s.width == latinWidth && !s.worded // a bullet
+		s.checklist = s.checklist || s.width == latinWidth && !s.worded // a bullet
 		return s.closed || isLineEnd(r) && s.width > 0
 	}
 	return s.tight && k != kindStop && !isCloser(r)
@@ -36,35 +43,39 @@ func isCloser(r rune) bool {
 	return false
 }
 
+// read takes any visible character but one inside a word. Words and numbers come through add too.
 func (s *sentence) read(r rune, k kind) {
 	switch k {
 	case kindLetter, kindIdeograph:
 		s.worded, s.closed = true, false
-		s.add(r, k)
+		return
+	case kindDigit:
+		s.figures, s.closed = true, false
 		return
 	case kindStop:
 		// The dot of "1." numbers a sentence and does not end one.
 		s.closed = s.worded || r != '.'
 		s.tight = r >= '。'
-		s.itemish = s.itemish || r == '?' || r == '？'
+		s.checklist = s.checklist || r == '?' || r == '？'
 	case kindPunctuation:
 		s.closed = s.closed && isCloser(r) || r == '）'
-		s.itemish = s.itemish || r == ':' || r == '：'
+		s.checklist = s.checklist || r == ':' || r == '：'
 		s.figures = s.figures || r == '"' || r == '“'
 	default:
 		s.closed = s.closed && isCloser(r)
 		s.figures = s.figures || r != '(' && r != ')' && r < firstPictograph
-		s.add(r, k)
-		return
+		s.add(uint64(r))
 	}
 	s.width += latinWidth
 }
 
-// add takes a character that tells sentences apart. Case and punctuation do not.
-func (s *sentence) add(r rune, k kind) {
-	if uint32(r-'A') < 26 {
-		r += 'a' - 'A'
-	}
-	s.hash = (s.hash ^ uint64(r)) * 0x100000001B3
+// add takes a word or a symbol: what tells sentences apart. Case and punctuation do not.
+func (s *sentence) add(word uint64) {
+	s.hash = (s.hash ^ word) * hashPrime
+	s.body = (s.body ^ word) * hashPrime
+}
+
+func (s *sentence) addNumeral(k kind) {
 	s.width += k.width()
+	s.numberEnd, s.spelled = s.width, k == kindIdeograph
 }

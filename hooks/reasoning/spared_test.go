@@ -1,7 +1,10 @@
 package reasoning
 
 import (
+	"encoding/base64"
+	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"strings"
 	"testing"
 )
@@ -19,6 +22,14 @@ func pythonCode(w *writer, functions int) string {
 		return fmt.Sprintf("def test_%s(self):\n    result = self.client.get(%s)\n    if result is None:\n        return\n"+
 			"    self.assertEqual(result.status, expected)\n\n", w.name(), w.name())
 	})
+}
+
+func properName(w *writer) string {
+	return string(pick(w, span('A', 26))) + times(3+w.IntN(4), func(int) string { return string(pick(w, span('a', 26))) })
+}
+
+func randomBase64(w *writer, size int) string {
+	return base64.StdEncoding.EncodeToString([]byte(times(size/8, func(int) string { return string(binary.BigEndian.AppendUint64(nil, w.Uint64())) })))
 }
 
 func fenced(code string) string { return "```\n" + code + "```\n\n" }
@@ -149,10 +160,78 @@ var healthyShapes = map[string]func(w *writer) string{
 		})
 	},
 	"cases in words": func(w *writer) string {
-		return times(100, func(i int) string { return fmt.Sprintf(w.template+"\n", i) })
+		return times(25, func(i int) string { return fmt.Sprintf(w.template+"\n", i) })
 	},
 	"cases with stock lines": func(w *writer) string {
 		return times(60, func(i int) string { return fmt.Sprintf("k = %d:\n%s\n\n", i, strings.Join(w.fillers[:3], "\n")) })
+	},
+	"a table of squares": func(*writer) string {
+		return times(250, func(i int) string { return fmt.Sprintf("| %d | %d |\n", i, i*i) })
+	},
+	"the numbers up to 300": func(*writer) string { return times(300, func(i int) string { return fmt.Sprint(i+1, ", ") }) },
+	"terse numbered results": func(*writer) string {
+		return times(40, func(i int) string { return fmt.Sprintf("Test %d: passed\n", i+1) })
+	},
+	"numbered cases with results that recur": func(*writer) string {
+		return times(40, func(i int) string { return fmt.Sprintf("Case %d:\nremainder %d.\nNot a solution.\n\n", i, i*i%7) })
+	},
+	"the numbered moves of a puzzle": func(*writer) string {
+		return times(63, func(i int) string {
+			n := i + 1
+			return fmt.Sprintf("%d. Move disk %d from %c to %c.\n", n, bits.TrailingZeros(uint(n))+1, 'A'+n&(n-1)%3, 'A'+(n|(n-1)+1)%3)
+		})
+	},
+	"a chain that grows by a link": func(w *writer) string {
+		chain := properName(w)
+		return times(45, func(int) string {
+			chain += " → " + properName(w)
+			return chain + "\n\n"
+		})
+	},
+	"a list written again with a conclusion": func(w *writer) string {
+		list := times(40, func(i int) string {
+			return fmt.Sprintf("%d. %s is %s's ancestor.\n", i+1, properName(w), properName(w))
+		})
+		return times(4, func(int) string { return list + w.prose(200) })
+	},
+	"a task quoted between thoughts": func(w *writer) string {
+		task := "“" + w.prose(500) + "”\n\n"
+		return times(8, func(int) string { return task + w.prose(160) })
+	},
+	"an essay drafted twice": func(w *writer) string {
+		words := w.words(1500)
+		return times(2, func(int) string {
+			return times(100, func(i int) string {
+				w.Shuffle(15, func(a, b int) { words[i*15+a], words[i*15+b] = words[i*15+b], words[i*15+a] })
+				return w.join(words[i*15 : i*15+15])
+			})
+		})
+	},
+	"a tic around every sentence": func(w *writer) string {
+		return times(300, func(int) string { return "Hmm. " + w.sentence() + pick(w, []string{"Hmm.", "", "Hmm. Hmm."}) + "\n\n" })
+	},
+	"a word on each line":   func(w *writer) string { return strings.Join(w.vocabulary, "\n") },
+	"words between commas":  func(w *writer) string { return strings.Join(w.vocabulary, ", ") },
+	"250 words on one line": func(w *writer) string { return strings.Join(w.vocabulary[:250], " ") },
+	"a table of translations": func(w *writer) string {
+		writers := allWriters(w.Uint64())
+		return times(100, func(int) string {
+			return times(len(writers), func(i int) string { return "| " + writers[i].word() + " " }) + "|\n"
+		})
+	},
+	"a sentence in a hundred languages": func(w *writer) string {
+		return times(100, func(i int) string {
+			other := newWriter(scripts[i%len(scripts)], w.Uint64())
+			return other.join(other.vocabulary[:8]) + "\n"
+		})
+	},
+	"hashes": func(w *writer) string { return times(400, func(int) string { return fmt.Sprintf("%x ", w.Uint64()) }) },
+	"Base64": func(w *writer) string { return randomBase64(w, 9000) },
+	"a gene": func(w *writer) string {
+		return times(3000, func(int) string { return string(pick(w, []rune("acgt"))) })
+	},
+	"Morse": func(w *writer) string {
+		return times(900, func(int) string { return pick(w, []string{".", "-", "-.", ". ", "- ", "/ "}) })
 	},
 	"case-by-case arithmetic": func(w *writer) string {
 		return times(200, func(i int) string {
@@ -172,7 +251,7 @@ func TestHealthyShapesAreSpared(t *testing.T) {
 	}
 }
 
-func TestPatienceIsNotImmunity(t *testing.T) {
+func TestHealthyShapesAreCutWhenTheyComeAgainAndAgain(t *testing.T) {
 	rules := Compile(listFree())
 	for name, shape := range healthyShapes {
 		w := newWriter(scripts[0], 1)

@@ -26,6 +26,8 @@ const (
 
 	longestWord = 24
 	longestRow  = 300
+	// longestAnswerRow leaves room for a hundred cells.
+	longestAnswerRow = 1000
 )
 
 // texture tells prose from data by its share of marks: things that prose has few of.
@@ -37,6 +39,7 @@ type texture struct {
 	lastWord  int
 	listItem  int // words since a comma
 	previous  rune
+	lineEnd   rune // the last character of the latest whole line
 	lineStart bool
 	indented  bool
 }
@@ -50,7 +53,7 @@ func (t *texture) readSpace(r rune) {
 		t.indented = true
 		return
 	}
-	if !t.lineStart && strings.ContainsRune("{};,|", t.previous) {
+	if t.lineEnd = t.previous; !t.lineStart && t.endsAsCode() {
 		t.share += layoutMarks * oneMark >> textureSpanBits
 	}
 	t.lineStart, t.indented, t.column = true, false, 0
@@ -113,6 +116,8 @@ func (t *texture) add(r rune, marks int) {
 	t.previous = r
 	t.share += (marks*oneMark - t.share) >> textureSpanBits
 }
+
+func (t *texture) endsAsCode() bool { return strings.ContainsRune("{};,|", t.lineEnd) }
 
 func (t *texture) isProse() bool { return t.share <= mixedShare }
 

@@ -69,6 +69,13 @@ func newWriter(s script, seed uint64) *writer {
 	return w
 }
 
+func allWriters(seed uint64) (writers []*writer) {
+	for _, s := range scripts {
+		writers = append(writers, newWriter(s, seed))
+	}
+	return writers
+}
+
 func pick[T any](w *writer, from []T) T { return from[w.IntN(len(from))] }
 
 func (w *writer) word() string { return w.vocabulary[w.IntN(1+w.IntN(len(w.vocabulary)))] }
