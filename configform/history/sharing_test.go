@@ -150,6 +150,17 @@ func TestAHalfWrittenBatchIsLeftToItsWriterForADay(t *testing.T) {
 	kit.Equal(t, j.names(), []string{"2.json"})
 }
 
+func TestTheJournalStaysBoundedBehindAnUnusableLedger(t *testing.T) {
+	l, _ := openOver(t, "{")
+	for i := range keptBatches + 2 {
+		kit.Write(t, l.journal.path(fmt.Sprintf("%05d.json", i)), "{}")
+	}
+	l.Close()
+	l.journal.prune() // on a slow machine Close may not have waited for it
+	names := l.journal.names()
+	kit.Equal(t, []any{len(names), names[0]}, []any{keptBatches, "00002.json"})
+}
+
 // survivesUnwritableHome checks a fault that block causes and the function that it returns ends.
 func survivesUnwritableHome(t *testing.T, home, cause string, block func() (unblock func())) {
 	cutAndExit(t, home)

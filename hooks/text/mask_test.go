@@ -2,6 +2,8 @@ package text
 
 import (
 	"math/rand/v2"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -38,7 +40,7 @@ var harmless = []string{
 	`The key is to read the log first.`, `key: value`, `{"key": "name"}`, `sort(key=len)`, `second pass: check the types`, `tests pass: 12`,
 	`password = getpass()`, `token = lexer.next()`, `token=self.token`, `API_KEY=$API_KEY`, `TOKEN=${TOKEN}`, `password: string;`, `apiKey: process.env.KEY`,
 	`PASSWORD=<your password>`, `PWD=/home/ann`, `password_file=/run/db`, `hash(password)`, `if password == null`, `the "password" column and the "user" one`,
-	`--password-stdin now`, `the --token flag`, `http://localhost:3000/@vite/client`, `git@example.com:ann/app.git`, `docker run -u 1000:1000 -p 80:80 app`,
+	`CookieStore::signed(&[0; 32])`, `"Bearer <token>" or "none"`, `--password-stdin now`, `the --token flag`, `http://localhost:3000/@vite/client`, `git@example.com:ann/app.git`, `docker run -u 1000:1000 -p 80:80 app`,
 	`commit 0f1e2d3c4b5a69788796a5b4c3d2e1f001234567`, `session-3f2b8c1e-9a4d-4e6f-8b7a-1c2d3e4f5a6b`, `Qwen3-235B-A22B-Instruct-2507-FP8`,
 	`convertUTF16ToUTF8String`, `TestParseISO8601Duration`, `src/main/java/HTTPServerFactory/XMLHttpRequest.java`, `task-list sk-learn npm_config_registry`,
 	strings.Repeat("a1", 40), strings.Repeat("1234567890", 5), `-----BEGIN CERTIFICATE-----`, `…the rest of a sentence`,
@@ -49,7 +51,7 @@ var unmark = strings.NewReplacer("«", "", "»", "")
 
 func TestMaskHidesCredentials(t *testing.T) {
 	for _, marked := range leaks {
-		want := marked[:strings.Index(marked, "«")] + masked + marked[strings.Index(marked, "»")+len("»"):]
+		want := regexp.MustCompile(`(?s)«.*»`).ReplaceAllString(marked, masked)
 		if got := Mask(unmark.Replace(marked)); got != want {
 			t.Errorf("%s: got %q", marked, got)
 		}
@@ -100,7 +102,7 @@ func TestMaskAroundAnyCutPoint(t *testing.T) {
 }
 
 func FuzzMaskAround(f *testing.F) {
-	random, all := rand.New(rand.NewPCG(3, 4)), append(harmless[:len(harmless):len(harmless)], leaks...)
+	random, all := rand.New(rand.NewPCG(3, 4)), slices.Concat(harmless, leaks)
 	pick := func() string { return unmark.Replace(all[random.IntN(len(all))]) }
 	for range 300 {
 		f.Add(pick()+pick(), pick())

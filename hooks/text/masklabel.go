@@ -101,8 +101,12 @@ func valueAfter(s string, word span, kind label) span {
 	parts := link.FindStringSubmatch(near[word.end:])
 	sign, verb, scheme, quote := parts[1], parts[2], parts[3], parts[4]
 	start := word.end + len(parts[0])
-	if sign == "(" && quote == "" || parts[0] == quote && closingQuotes[quote] == "" && quote != "" {
-		return span{} // a call's argument, or the quote that closes the label
+	switch {
+	case sign == "(" && quote == "", // a variable that is passed to a function
+		sign == ">" && !strings.Contains(near[start:], "</"), // <password>, but no element
+		strings.HasPrefix(near[word.end:], "::"),
+		quote != "" && parts[0] == quote && closingQuotes[quote] == "": // the quote closes the label
+		return span{}
 	}
 	isFlag := strings.HasPrefix(s[word.start:], "--") && sign == "" && verb == ""
 	assigned := strings.HasSuffix(sign, "=") && !strings.Contains(sign, " ") || sign == ">" || sign != "" && quote+scheme != ""
