@@ -26,7 +26,7 @@ type babbleRule struct {
 
 // judgeBabble takes the stretch that ends a sample.
 func (d *Detector) judgeBabble(s *stretch, at int) {
-	b, words := &d.babble, &d.vocabulary.distinct[1]
+	b, words := &d.babble, &d.vocabulary.sinceBabble
 	sample := *s
 	sample.size, b.sampleStart = s.end-b.sampleStart, s.end
 	by := rule.Flood
@@ -103,30 +103,48 @@ func isMush(past *history) bool {
 // mixesScripts reports whether the sample has three scripts, glued together. A table of translations keeps them apart,
 // and a lesson about one language in another has clauses.
 func mixesScripts(past *history) bool {
-	const probe, leastJoints = 64, 4
+	const probeStep, leastJoints, mostClauses = 8, 4, 3
+	// A glance at every few characters clears nearly all text.
 	var scripts uint
+	for n := 1; n <= babbleSample; n += probeStep {
+		scripts |= scriptOf(past.back(n))
+	}
+	if scripts&(otherAlphabet|hangul) == 0 || bits.OnesCount(scripts) < 2 {
+		return false
+	}
 	joints, clauses, after := 0, 0, uint(0)
-	for n := 1; n <= babbleSample && clauses < 3; n++ {
-		var script uint
-		switch r := past.back(n); {
-		case r == '，' || r == '。' || r == '、':
+	for n := 1; n <= babbleSample && clauses < mostClauses; n++ {
+		r := past.back(n)
+		script := scriptOf(r)
+		if r == '，' || r == '。' || r == '、' {
 			clauses++
-		case !kindOf(r).isWord():
-		case r < 'Ѐ' || 'Ḁ' <= r && r <= 'ῼ':
-			script = 1 // Latin, and the Greek of formulas
-		case !isDense(r):
-			script = 2
-		case r < '가':
-			script = 4
-		default:
-			script = 8
 		}
 		if script != after && script*after != 0 {
 			joints++
 		}
-		if scripts, after = scripts|script, script; n == probe && bits.OnesCount(scripts) < 2 {
-			return false
-		}
+		scripts, after = scripts|script, script
 	}
-	return clauses < 3 && bits.OnesCount(scripts) >= 3 && joints >= leastJoints
+	return clauses < mostClauses && bits.OnesCount(scripts) >= 3 && joints >= leastJoints
+}
+
+const (
+	latin = 1 << iota // with the Greek of formulas
+	otherAlphabet
+	han // with kana
+	hangul
+)
+
+// scriptOf returns 0 for all but letters and ideographs.
+func scriptOf(r rune) uint {
+	switch {
+	case !kindOf(r).isWord():
+		return 0
+	case r < 'Ѐ' || 'Ḁ' <= r && r <= 'ῼ':
+		return latin
+	case !isDense(r):
+		return otherAlphabet
+	case r < '가':
+		return han
+	}
+	return hangul
 }

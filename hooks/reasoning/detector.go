@@ -36,7 +36,8 @@ type Detector struct {
 	newsEnd struct{ stretch, sentence, word int }
 	// repeatsFrom is where the first sentence after the latest new one began.
 	repeatsFrom int
-	line        struct{ start, latestSize int } // in the history
+	line        line
+	lastLine    struct{ position, size int } // the latest whole one with text, in the history
 
 	arguments argumentReader
 	history   history
@@ -60,6 +61,14 @@ type Detector struct {
 	vocabulary vocabulary
 }
 
+// line is the line being read.
+type line struct {
+	start    int  // offset in the block
+	first    rune // its first visible character; 0 until there is one
+	position int  // of that, in the history
+	wide     int  // ideographs and full-width signs
+}
+
 // Feed reads the next piece of the block, which must hold whole code points. It returns nil until
 // the block should be cut, and from then on that same finding. How the text is split never matters.
 func (d *Detector) Feed(text string) *rule.Finding {
@@ -75,13 +84,21 @@ func (d *Detector) Feed(text string) *rule.Finding {
 		}
 		k, before := kindOf(r), d.previous
 		d.previous = k
-		// Most characters only lengthen a word, which changes little.
-		if k == before && k.isWord() && !d.phrases.matching() {
-			d.phrases.line.width += k.width()
+		switch {
+		case k != before || !k.isWord() || d.phrases.matching():
+			d.read(r, k, before)
+		case k == kindLetter && d.unbroken < longWord:
+			// Most characters only lengthen a word. This is extend for them, with no call.
+			d.texture.readInWord(r, k)
+			d.vocabulary.add(r)
+			d.sentence.width += latinWidth
+			d.wording.read(r, latinBits)
+			d.cycle.read(r, &d.history)
+			d.history.add(r)
+			d.unbroken++
+		default:
 			d.texture.readInWord(r, k)
 			d.extend(r, k)
-		} else {
-			d.read(r, k, before)
 		}
 		if d.maxChars > 0 && d.at >= d.maxChars+2*sentenceReach {
 			d.cutForLength(d.at)
@@ -100,11 +117,7 @@ func (d *Detector) read(r rune, k, before kind) {
 	if d.sentence.endsBefore(r, k) {
 		d.endSentence()
 	}
-	d.fence.read(r, k)
-	if k.isSign() && !d.fence.open() {
-		d.quotation.read(r, before, d.at)
-	}
-	if d.phrases.root != nil {
+	if d.phrases.matching() || d.phrases.armed {
 		d.readPhrase(r, k)
 	}
 	if k == kindSpace {
@@ -113,28 +126,49 @@ func (d *Detector) read(r rune, k, before kind) {
 	}
 
 	if d.sentence.width == 0 {
-		d.sentence.start, d.sentence.position = d.at-1, d.history.size
-		if d.opening == 0 {
-			d.opening = d.at
-		}
+		d.startSentence(r)
 	}
-	if k != before {
-		d.vocabulary.startWord(r, before, d.sentence.worded, d.at)
-	}
+	d.fence.read(r)
 	switch {
+	case k.isSign():
+		d.readSign(r, k, before)
 	case k == kindDigit:
 		d.counter.readDigit(r, before != kindDigit, &d.wording)
-	case k.isSign():
-		d.gibberish.readSign(r, k)
-		d.numbered.readSign(r, &d.sentence, d.counter.number)
+		fallthrough
+	default:
+		if k != before {
+			d.vocabulary.startWord(r, before, d.sentence.worded, d.at)
+		}
+		d.sentence.readWord(k)
 	}
 	if k == before && k.isWord() {
 		d.texture.readInWord(r, k)
 	} else {
 		d.texture.readVisible(r, k, before)
 	}
-	d.sentence.read(r, k)
 	d.extend(r, k)
+}
+
+func (d *Detector) startSentence(first rune) {
+	d.sentence.start, d.sentence.position = d.at-1, d.history.size
+	if d.opening == 0 {
+		d.opening = d.at
+	}
+	if d.line.first == 0 {
+		d.line.first, d.line.position = max(first, 1), d.history.size
+	}
+}
+
+func (d *Detector) readSign(r rune, k, before kind) {
+	if !d.fence.open() {
+		d.quotation.read(r, before, d.at)
+	}
+	if r > '\u3000' {
+		d.line.wide++
+	}
+	d.gibberish.readSign(r, k)
+	d.numbered.readSign(r, &d.sentence, d.counter.number)
+	d.sentence.readSign(r, k)
 }
 
 // extend adds a visible character to the word and the stretch.
@@ -179,9 +213,8 @@ func (d *Detector) extend(r rune, k kind) {
 }
 
 func (d *Detector) readSpace(r rune, before kind) {
-	if isLineEnd(r) && !d.texture.lineStart {
-		d.line.start, d.line.latestSize = d.history.size, d.history.size-d.line.start
-		d.gibberish.fall(lineCost)
+	if d.fence.line.previous = ' '; isLineEnd(r) {
+		d.endLine()
 	}
 	d.texture.readSpace(r)
 	if before == kindSpace {
@@ -197,6 +230,18 @@ func (d *Detector) readSpace(r rune, before kind) {
 	d.blanks, d.blanksFrom, d.unbroken = 1, d.at-1, 0
 	d.cycle.read(' ', &d.history)
 	d.history.add(' ')
+}
+
+func (d *Detector) endLine() {
+	d.fence.endLine()
+	if d.phrases.root != nil {
+		d.endPhraseLine()
+	}
+	if d.line.first != 0 {
+		d.lastLine.position, d.lastLine.size = d.line.position, d.history.size-d.line.position+1
+		d.gibberish.add(-lineCost)
+	}
+	d.line = line{start: d.at}
 }
 
 // cutForLength ends a thought that has run past MaxChars, and keeps all of it.

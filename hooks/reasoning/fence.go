@@ -23,14 +23,9 @@ type fenceLine struct {
 
 func (f *fence) open() bool { return f.mark != 0 }
 
-func (f *fence) read(r rune, k kind) {
+// read takes a visible character.
+func (f *fence) read(r rune) {
 	line := &f.line
-	if k == kindSpace {
-		if line.previous = ' '; isLineEnd(r) {
-			f.endLine()
-		}
-		return
-	}
 	line.visible++
 	line.wordsAfter = line.wordsAfter || line.previous == ' '
 	if r == '`' || r == '~' {

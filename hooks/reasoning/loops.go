@@ -55,21 +55,21 @@ type loop struct {
 	results  bool // its numbers say more than which round it is
 }
 
-// stretchSince describes the text from a position in the history up to here.
-func (d *Detector) stretchSince(position int) stretch {
-	s := stretch{end: d.history.size, size: d.history.size - position, weight: d.texture.weight(), keep: d.sentence.start}
+// describeStretch fills in what is known of the text from a position in the history up to here.
+func (d *Detector) describeStretch(s *stretch, position int) {
+	s.end, s.size, s.weight, s.keep = d.history.size, d.history.size-position, d.texture.weight(), d.sentence.start
 	s.inRows = !d.texture.isProse() && d.texture.column <= longestAnswerRow
 	if d.fence.open() {
 		s.weight = dataWeight
 	}
-	return s
 }
 
 func (d *Detector) endStretch(at int) {
 	if d.history.size == d.stretchFrom.position || d.history.size == d.stretchFrom.position+1 && d.history.back(1) == ' ' {
 		return
 	}
-	s := d.stretchSince(d.stretchFrom.position)
+	var s stretch
+	d.describeStretch(&s, d.stretchFrom.position)
 	if d.stretchFrom.offset-s.keep > sentenceReach {
 		s.keep = d.stretchFrom.offset
 	}
@@ -93,8 +93,12 @@ func (d *Detector) endStretch(at int) {
 	d.cycle.weigh(&s)
 	d.near.weigh(&s, d.cycle.period)
 	d.counter.weigh(&s, d.fence.open())
+	d.judgeGibberish(&s, at)
 	if s.end-d.babble.sampleStart >= babbleSample {
 		d.judgeBabble(&s, at)
+	}
+	if d.vocabulary.clock-d.vocabulary.forgotAt > longAgo {
+		d.vocabulary.forget()
 	}
 	if s.masked.times > 0 {
 		d.judgeRepeat(&s, at)
@@ -125,7 +129,8 @@ func (d *Detector) endSentence() {
 	at := d.at - 1
 	d.sentence.over = true
 	d.endStretch(at)
-	s := d.stretchSince(d.sentenceEnd)
+	var s stretch
+	d.describeStretch(&s, d.sentenceEnd)
 	if d.sentence.closed && !d.fence.open() { // whatever it holds, it is said in earnest
 		s.weight = proseWeight
 	}

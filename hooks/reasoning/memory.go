@@ -121,15 +121,8 @@ func (s *sightings) grow() {
 	if s.room = len(s.buckets) - len(old); len(s.buckets) == mostBuckets {
 		s.room = math.MaxInt
 	}
-	for i := range old {
-		for _, entry := range old[i] {
-			b := &s.buckets[entry.key>>s.shift]
-			for j := range b {
-				if b[j].stamp == 0 {
-					b[j] = entry
-					break
-				}
-			}
-		}
+	// A bucket's keys spread over four new ones. Copying all of them to each is quicker than sorting, and the strays age out.
+	for i := range 4 * len(old) {
+		s.buckets[i] = old[i/4]
 	}
 }

@@ -31,8 +31,11 @@ type numberedRule struct {
 
 // readSign marks the sentence so far as a label, if this sign ends one. A number that does not count up is a result.
 func (n *numberedRule) readSign(r rune, s *sentence, number int64) {
+	if s.width > longestLabel {
+		return
+	}
 	s.assigns = s.assigns || narrow(r) == '='
-	if s.assigns || s.numberEnd <= s.labelEnd || s.width > longestLabel || s.width-s.numberEnd > labelTail {
+	if s.assigns || s.numberEnd <= s.labelEnd || s.width-s.numberEnd > labelTail {
 		return
 	}
 	switch narrow(r) {

@@ -19,7 +19,7 @@ type phraseRule struct {
 
 	leadIn  leadIn
 	begun   bool // an earlier line had text
-	line    phraseLine
+	folder  phraseFolder
 	matches []phraseMatch // the ways to read the line so far as phrases; empty if there is none
 	spare   []phraseMatch
 
@@ -30,12 +30,6 @@ type phraseRule struct {
 	armed  bool   // the next line's text cuts
 }
 
-type phraseLine struct {
-	start, width, spaces int
-	first                rune
-	folder               phraseFolder
-}
-
 type phraseMatch struct {
 	node     *phraseNode
 	finished int // whole phrases before this one
@@ -44,34 +38,14 @@ type phraseMatch struct {
 
 func (d *Detector) readPhrase(r rune, k kind) {
 	p := &d.phrases
-	switch {
-	case isLineEnd(r):
-		p.match(r, d.at)
-		d.endPhraseLine()
-		return
-	case k == kindSpace:
-		p.line.spaces = min(p.line.width, latinWidth)
-	default:
-		if p.line.width == 0 {
-			p.line.first = r
-		}
-		if p.armed {
-			d.judgeNextLine(r)
-		}
-		p.line.width += p.line.spaces + latinWidth
-		p.line.spaces = 0
-		if k == kindIdeograph || r > '\u3000' && k != kindLetter { // full-width punctuation too
-			p.line.width += denseWidth - latinWidth
-		}
-	}
-	if !p.matching() {
-		return
+	if p.armed && k != kindSpace {
+		d.judgeNextLine(r)
 	}
 	p.match(r, d.at)
 	// Phrases may come back to back. The last one is the reasoning that follows the others, so it is not counted yet.
-	if m, ok := p.wholeMatch(); ok && m.finished+1 >= inlineProof && p.hits+m.finished >= p.threshold {
+	if m, ok := p.wholeMatch(); ok && k != kindSpace && m.finished+1 >= inlineProof && p.hits+m.finished >= p.threshold {
 		hits := p.hits
-		p.count(m, d.at)
+		p.count(m, d.line.start, d.at)
 		d.proposePhrase()
 		p.hits = hits // if that was let pass, the line's end counts them
 	}
@@ -81,11 +55,11 @@ func (d *Detector) readPhrase(r rune, k kind) {
 func (d *Detector) judgeNextLine(r rune) {
 	p := &d.phrases
 	mayAnnounce := p.hits < sustainedHits && !isInterjection(p.phrase)
-	if mayAnnounce && p.line.width == 0 && (r == '`' || r == '~') {
+	if mayAnnounce && d.line.first == 0 && (r == '`' || r == '~') {
 		return // a fence, if another follows
 	}
 	p.armed = false
-	if mayAnnounce && r == p.line.first && (closerOf(r, kindSpace) != 0 || r == '>' || r == '`' || r == '~') {
+	if mayAnnounce && (d.line.first == 0 || d.line.first == r) && (closerOf(r, kindSpace) != 0 || r == '>' || r == '`' || r == '~') {
 		p.hits, p.keep = 0, 0
 	} else {
 		d.proposePhrase()
@@ -102,7 +76,7 @@ func (p *phraseRule) matching() bool { return len(p.matches) > 0 }
 
 func (p *phraseRule) match(r rune, at int) {
 	var buffer [4]rune
-	for _, folded := range p.line.folder.fold(buffer[:0], r) {
+	for _, folded := range p.folder.fold(buffer[:0], r) {
 		next := p.spare[:0]
 		restarted := false
 		for _, m := range p.matches {
@@ -138,34 +112,45 @@ func (p *phraseRule) wholeMatch() (phraseMatch, bool) {
 	return phraseMatch{}, false
 }
 
-func (p *phraseRule) count(m phraseMatch, end int) {
+func (p *phraseRule) count(m phraseMatch, start, end int) {
 	p.hits += m.finished + 1
 	p.phrase, p.end = m.node.phrase, end
 	switch {
 	case p.keep > 0:
 	case p.begun:
-		p.keep = p.line.start
+		p.keep = start
 	default:
 		p.keep = m.firstEnd // 0 for a lone phrase that opens the block, which is kept and does not cut
 	}
 }
 
+func (d *Detector) lineWidth() int {
+	if d.line.first == 0 {
+		return 0
+	}
+	size := d.history.size - d.line.position
+	if d.history.back(1) == ' ' {
+		size--
+	}
+	return size*latinWidth + d.line.wide*(denseWidth-latinWidth)
+}
+
 func (d *Detector) endPhraseLine() {
 	p := &d.phrases
 	switch m, ok := p.wholeMatch(); {
-	case ok && !p.leadIn.isFinishedBy(m.node.phrase, p.line.first, &d.history):
-		p.count(m, d.at-1)
+	case ok && !p.leadIn.isFinishedBy(m.node.phrase, d.line.first, &d.history):
+		p.count(m, d.line.start, d.at-1)
 		p.armed = p.hits >= p.threshold && p.keep > 0
-	case p.line.width > longLine:
+	case d.lineWidth() > longLine:
 		p.hits, p.keep = 0, 0
-	case d.newsEnd.sentence > p.line.start: // only filler and repeats are dropped
+	case d.newsEnd.sentence > d.line.start: // only filler and repeats are dropped
 		p.keep = 0
 	}
-	if p.line.width > 0 {
+	if d.line.first != 0 {
 		p.begun = true
-		p.leadIn.readLine(p.line.first, d.texture.previous, d.fence.open(), d.history.size)
+		p.leadIn.readLine(d.line.first, d.texture.previous, d.fence.open(), d.history.size)
 	}
-	p.line = phraseLine{start: d.at}
+	p.folder = phraseFolder{}
 	p.matches = p.matches[:0]
 	if !d.fence.open() && !d.quotation.open(d.at) {
 		p.matches = append(p.matches, phraseMatch{node: p.root})

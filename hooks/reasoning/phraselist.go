@@ -58,6 +58,8 @@ func (f *phraseFolder) fold(out []rune, r rune) []rune {
 		f.mark, f.marks = r, 1
 	case isSpace(r):
 		f.spaced = f.begun
+	case isDense(r): // has no case to look up
+		out = f.emit(out, r)
 	default:
 		out = f.emit(out, unicode.ToLower(unicode.ToUpper(r)))
 	}

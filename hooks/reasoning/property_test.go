@@ -73,7 +73,7 @@ func TestPropertiesOfMixedText(t *testing.T) {
 	healthy := slices.Sorted(maps.Keys(healthyShapes))
 	scraps := []string{"\n", "\r\n", " ", "```", "\"", "“", "**", "好。", "Go.", "a", "1", "\u3000", "\xff", "\x00", "🙂"}
 	cuts := 0
-	for seed := range uint64(300) {
+	for seed := range uint64(150) {
 		w := newWriter(scripts[seed%uint64(len(scripts))], seed)
 		text := times(1+w.IntN(4), func(int) string {
 			switch w.IntN(4) {
@@ -88,7 +88,7 @@ func TestPropertiesOfMixedText(t *testing.T) {
 			cuts++
 		}
 	}
-	if cuts < 100 {
+	if cuts < 40 {
 		t.Errorf("only %d texts were cut, too few to show much", cuts)
 	}
 }

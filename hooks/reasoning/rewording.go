@@ -18,7 +18,7 @@ type rewordingRule struct {
 // read takes a finished sentence, and reports whether that makes a loop.
 func (w *rewordingRule) read(sentence *sentence, s *stretch, v *vocabulary, at int, scale float32) bool {
 	w.fall(float32(v.news))
-	isStale, used := v.news == 0, &v.distinct[0]
+	isStale, used := v.news == 0, &v.sinceRewording
 	if v.news = 0; !isStale {
 		w.newsEnd = at
 	}

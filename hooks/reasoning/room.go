@@ -170,7 +170,7 @@ func (d *Detector) askedRoom(l *loop, s shape) (room int) {
 	if d.block.Context == nil || l.blank {
 		return 0
 	}
-	round := max(l.unit, d.cycle.period, d.latestLine(l)+1)
+	round := max(l.unit, d.cycle.period, d.latestLine(l))
 	if d.block.Where == rule.Arguments { // as written, with escapes and indents
 		round = round*(d.at-l.run.keep)/max(d.history.size-l.run.start, 1) + 1
 	}

@@ -55,7 +55,6 @@ type Block struct {
 func (r *Rules) Detector(b Block) *Detector {
 	b.Where = cmp.Or(b.Where, rule.Reasoning)
 	d := &Detector{rules: r, block: b, scale: r.scale}
-	d.vocabulary.clock = memorySpan
 	if b.Where != rule.Reasoning {
 		d.scale /= 2 // there the room decides, so a rule need only speak up before that runs out
 		return d

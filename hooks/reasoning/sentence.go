@@ -43,15 +43,18 @@ func isCloser(r rune) bool {
 	return false
 }
 
-// read takes any visible character but one inside a word. Words and numbers come through add too.
-func (s *sentence) read(r rune, k kind) {
+// readWord takes the start of a word or a number. All of it comes through add.
+func (s *sentence) readWord(k kind) {
+	s.closed = false
+	if k == kindDigit {
+		s.figures = true
+	} else {
+		s.worded = true
+	}
+}
+
+func (s *sentence) readSign(r rune, k kind) {
 	switch k {
-	case kindLetter, kindIdeograph:
-		s.worded, s.closed = true, false
-		return
-	case kindDigit:
-		s.figures, s.closed = true, false
-		return
 	case kindStop:
 		// The dot of "1." numbers a sentence and does not end one.
 		s.closed = s.worded || r != '.'

@@ -94,10 +94,10 @@ func (d *Detector) areFillers(sentences []string) bool {
 
 // latestLine returns the size of the latest whole line, if that was part of the loop.
 func (d *Detector) latestLine(l *loop) int {
-	if d.line.start-d.line.latestSize < l.run.start {
+	if d.lastLine.position < l.run.start {
 		return 0
 	}
-	return d.line.latestSize
+	return d.lastLine.size
 }
 
 // fingerprint names a certain loop, or a call, by its least gram, which is the same wherever a round is cut.

@@ -104,18 +104,27 @@ func (g *singingRule) interrupt(s *sentence, isNew bool, weight float32) {
 // recentSentences holds the keys of the latest sentences.
 type recentSentences struct {
 	keys  [sentencesBack]uint32
-	count int // sentences read
+	count int         // sentences read
+	held  [1024]uint8 // how many of the keys begin so, which spares most searches
 }
 
 func sentenceKey(hash uint64) uint32 { return uint32(scatter(hash)>>32) | 1 }
 
 func (r *recentSentences) add(key uint32) {
-	r.keys[r.count%sentencesBack] = key
+	slot := &r.keys[r.count%sentencesBack]
+	if r.count >= sentencesBack {
+		r.held[*slot>>22]--
+	}
+	*slot = key
+	r.held[key>>22]++
 	r.count++
 }
 
 // find returns the number of the latest sentence with this key, or -1.
 func (r *recentSentences) find(key uint32) int {
+	if r.held[key>>22] == 0 {
+		return -1
+	}
 	for i := r.count - 1; i >= max(r.count-sentencesBack, 0); i-- {
 		if r.keys[uint(i)%sentencesBack] == key {
 			return i

@@ -1,11 +1,10 @@
 package reasoning
 
-import "unicode"
-
 const (
 	hashPrime = 0x100000001B3
 	// memorySpan is how many words back a word is remembered. An ideograph counts as a word.
 	memorySpan = 2000
+	longAgo    = 1 << 14
 	slotBits   = 13
 )
 
@@ -17,18 +16,18 @@ type vocabulary struct {
 	isName    bool   // it has a capital, inside a sentence
 	afterWord bool   // it is joined to what came before
 
-	clock          int32
-	figures, names int // since the latest stretch
-	news           int // what the sentence has added, for the rewording rule
-	// distinct counts the different words since each of two moments: the rewording rule's and the babble rule's.
-	distinct [2]struct{ since, words int32 }
+	clock                       int32
+	figures, names              int           // since the latest stretch
+	news                        int           // what the sentence has added, for the rewording rule
+	sinceRewording, sinceBabble distinctWords // since the run of each rule began
+	forgotAt                    int32
 
-	lastUse [1 << slotBits]int32
+	lastUse [1 << slotBits]uint16 // the clock plus longAgo, so that zero is long ago
 }
 
 func (v *vocabulary) startWord(r rune, before kind, inSentence bool, at int) {
 	v.word, v.start, v.afterWord = 0, at, before != kindSpace
-	v.isName = inSentence && r != 'I' && (uint32(r-'A') < 26 || r > unicode.MaxASCII && r < 0x2000 && unicode.IsUpper(r))
+	v.isName = inSentence && r != 'I' && (uint32(r-'A') < 26 || 'Ѐ' <= r && r <= 'Я')
 }
 
 func (v *vocabulary) add(r rune) { v.word = (v.word ^ uint64(r|0x20)) * hashPrime }
@@ -41,13 +40,28 @@ func (v *vocabulary) addFigure() {
 // use returns how many words ago this one last came.
 func (v *vocabulary) use(word uint64) int32 {
 	slot := &v.lastUse[word*0x9E3779B97F4A7C15>>(64-slotBits)]
-	last := *slot
 	v.clock++
-	*slot = v.clock
-	for i := range v.distinct {
-		v.distinct[i].words += int32(uint32(last-v.distinct[i].since-1) >> 31) // last <= since, with no branch to mispredict
+	age := int32(uint16(v.clock) + longAgo - *slot)
+	*slot = uint16(v.clock) + longAgo
+	v.sinceRewording.count(v.clock - age)
+	v.sinceBabble.count(v.clock - age)
+	return age
+}
+
+// distinctWords counts the different words since a moment.
+type distinctWords struct{ since, words int32 }
+
+// count adds 1 if the word was last used no later than that, with no branch to mispredict.
+func (w *distinctWords) count(lastUse int32) { w.words += int32(uint32(lastUse-w.since-1) >> 31) }
+
+// forget keeps the clock, which wraps around, from coming up behind a word of long ago.
+func (v *vocabulary) forget() {
+	v.forgotAt = v.clock
+	for i, last := range &v.lastUse {
+		if uint16(v.clock)+longAgo-last > longAgo {
+			v.lastUse[i] = uint16(v.clock)
+		}
 	}
-	return v.clock - last
 }
 
 // endWord takes a word or a number, and the kind of the character after it.
@@ -61,32 +75,31 @@ func (d *Detector) endWord(k, next kind) {
 	if v.isName {
 		v.names++
 	}
-	if age > memorySpan {
-		d.newsEnd.word = d.at
-		v.news += newWordCost
-	}
+	d.noteAge(age, newWordCost)
 	if k == kindDigit {
 		d.counter.endNumber()
 	} else if !v.afterWord && next != kindDigit { // the letters inside a hash or Base64 are no words
-		d.readForGibberish(age > saladSpan, 1)
+		d.gibberish.readWord(age, saladSpan, wordScore)
 	}
 }
 
 func (d *Detector) readIdeograph(r rune) {
 	v := &d.vocabulary
 	d.sentence.add(uint64(r))
-	word, cost := uint64(r), newWordCost*denseWidth/latinWidth
-	isSyllable := r < '㐀' || '가' <= r && r <= '힣'
-	if isSyllable { // kana and Hangul are few, so it takes two to stand for a word
-		word, cost = v.word<<32|word, newWordCost
+	d.line.wide++
+	word, cost, score := uint64(r), newWordCost*denseWidth/latinWidth, int32(wordScore/2)
+	if r < '㐀' || '가' <= r && r <= '힣' { // kana and Hangul are few, so it takes two to stand for a word
+		word, cost, score = v.word<<32|word, newWordCost, 0
 		v.word = uint64(r)
 	}
 	age := v.use(word)
-	if age > memorySpan {
-		d.newsEnd.word = d.at
-		v.news += cost
-	}
-	if !isSyllable {
-		d.readForGibberish(age > denseSaladSpan, 0.5)
-	}
+	d.noteAge(age, cost)
+	d.gibberish.readWord(age, denseSaladSpan, score)
+}
+
+// noteAge takes a word that last came age words ago, and what it adds if that makes it new.
+func (d *Detector) noteAge(age int32, news int) {
+	isNew := int(uint32(memorySpan-age) >> 31)
+	d.vocabulary.news += isNew * news
+	d.newsEnd.word = max(d.newsEnd.word, isNew*d.at)
 }
