@@ -14,8 +14,8 @@ const (
 	gramStride = 16
 	// So is one for each line of up to this many bytes that could be a listed phrase.
 	longestFiller = 40
-	// Grams in a generation. Two generations of each kind make about 220 KiB, for the latest 100,000 letters or more.
-	userGrams, sourceGrams = 3500, 7000
+	// Grams in a generation. Two generations of each kind make under 256 KiB, for the latest 90,000 letters or more.
+	userGrams, sourceGrams = 3000, 6000
 
 	// A quotation may run to this many times its source. A task is quoted more often, between thoughts.
 	quoteTimes, nearQuoteTimes = 3, 8

@@ -35,14 +35,19 @@ func (c *cycleRule) read(r rune, past *history) {
 	}
 }
 
-func (c *cycleRule) weigh(s *stretch) {
+// weigh takes a stretch, and where the latest sentence with a stop ended.
+func (c *cycleRule) weigh(s *stretch, closedEnd int) {
 	if c.period == 0 {
 		if s.exact.times == 0 {
 			return
 		}
 		c.period, c.length = s.exact.gap, s.size
 	}
-	c.rise(s.weighted(), s)
+	weight := s.weight
+	if c.chars > 0 && closedEnd > c.start { // a sentence full of formulas is no row of data
+		weight = max(weight, mixedWeight)
+	}
+	c.rise(float32(s.size)*weight, s)
 }
 
 func (c *cycleRule) reached(scale float32) bool {

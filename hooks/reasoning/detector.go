@@ -31,6 +31,7 @@ type Detector struct {
 	unbroken   int // characters since a place where a stretch may end
 
 	stretchFrom struct{ offset, position int }
+	closedEnd   int // of the latest with words and a stop
 	sentenceEnd int // position in the history
 	// newsEnd is where the latest new text ended, in each sense of new.
 	newsEnd struct{ stretch, sentence, word int }
@@ -137,6 +138,7 @@ func (d *Detector) read(r rune, k, before kind) {
 		fallthrough
 	default:
 		if k != before {
+			d.gibberish.endGap(uint16(d.vocabulary.clock))
 			d.vocabulary.startWord(r, before, d.sentence.worded, d.at)
 		}
 		d.sentence.readWord(k)
@@ -166,7 +168,7 @@ func (d *Detector) readSign(r rune, k, before kind) {
 	if r > '\u3000' {
 		d.line.wide++
 	}
-	d.gibberish.readSign(r, k)
+	d.gibberish.readBreak(r, k)
 	d.numbered.readSign(r, &d.sentence, d.counter.number)
 	d.sentence.readSign(r, k)
 }
@@ -217,6 +219,7 @@ func (d *Detector) readSpace(r rune, before kind) {
 		d.endLine()
 	}
 	d.texture.readSpace(r)
+	d.gibberish.readBreak(r, kindSpace)
 	if before == kindSpace {
 		if d.blanks++; float32(d.blanks) >= blankFlood*d.scale {
 			from := d.blanksFrom
@@ -239,7 +242,6 @@ func (d *Detector) endLine() {
 	}
 	if d.line.first != 0 {
 		d.lastLine.position, d.lastLine.size = d.line.position, d.history.size-d.line.position+1
-		d.gibberish.add(-lineCost)
 	}
 	d.line = line{start: d.at}
 }

@@ -15,10 +15,11 @@ const (
 	denseSaladSpan = 64 // there are fewer ideographs than words
 
 	repeatTimes   = 3 // what a repeated word costs, for each point that a fresh one scores
-	commaCost     = 2 * wordScore
-	stopCost      = 5 * wordScore
-	lineCost      = 6 * wordScore
+	breakCost     = 2 * wordScore
+	stopCost      = 7 * wordScore
 	wideBreakCost = 15 * wordScore // a Chinese clause has more ideographs than a Latin one has words
+
+	oneSpace = 32 * 0x9E3779B1 % (1 << 32)
 )
 
 // gibberishRule follows the opposite of repetition: words that run on and never come twice.
@@ -26,6 +27,10 @@ type gibberishRule struct {
 	score int32
 	keep  int // offset in the block
 	start int // position in the history
+
+	gap     uint32 // the hash of what stands between two words
+	gapCost int32
+	gaps    [2048]uint16 // the vocabulary's clock when each last came
 }
 
 func (g *gibberishRule) add(score int32) { g.score = max(g.score+score, 0) }
@@ -36,20 +41,36 @@ func (g *gibberishRule) readWord(age, span, score int32) {
 	g.add(score * (isFresh*(repeatTimes+1) - repeatTimes))
 }
 
-func (g *gibberishRule) readSign(r rune, k kind) {
+// readBreak takes a sign or white space.
+func (g *gibberishRule) readBreak(r rune, k kind) {
+	g.gap = (g.gap ^ uint32(r)) * 0x9E3779B1
 	switch {
 	case r == '，' || r == '。' || r == '、' || r == '；':
-		g.add(-wideBreakCost)
-	case k == kindStop:
-		g.add(-stopCost)
-	case r == ',' || r == ';' || r == '|' || r == '"' || r == '،':
-		g.add(-commaCost)
+		g.gapCost = wideBreakCost
+	case k == kindStop || isLineEnd(r):
+		g.gapCost = max(g.gapCost, stopCost)
+	case r != ' ' || g.gapCost == 0 && g.gap != oneSpace:
+		g.gapCost = max(g.gapCost, breakCost)
 	}
+}
+
+// endGap takes the start of a word. What stood before it costs only if it has stood between words before:
+// lists and clauses have their few separators, and in gibberish even those never come twice.
+func (g *gibberishRule) endGap(clock uint16) {
+	if g.gapCost > 0 {
+		if last := &g.gaps[g.gap>>21]; clock-*last <= saladSpan {
+			g.add(-g.gapCost)
+		} else {
+			g.add(breakCost)
+		}
+		g.gaps[g.gap>>21] = clock
+	}
+	g.gap, g.gapCost = 0, 0
 }
 
 // readGlued takes a letter of a long word, which may be many words run together. Genes are not.
 func (d *Detector) readGlued(r rune) {
-	const longestRealWord, lettersInWord = 40, 5
+	const longestRealWord, lettersInWord = 24, 5
 	if d.at-d.vocabulary.start > longestRealWord && 'a' <= r && r <= 'z' && !strings.ContainsRune("acgtun", r) && d.cycle.period == 0 {
 		d.gibberish.add(wordScore / lettersInWord)
 	}

@@ -50,6 +50,8 @@ type loop struct {
 	// The sample is this many characters of the history, from this far back.
 	sampleSize, sampleBack int
 
+	sentence int // characters in an average one, once its shape is known
+
 	verbatim bool // it repeats character for character
 	blank    bool // it is white space
 	results  bool // its numbers say more than which round it is
@@ -90,7 +92,7 @@ func (d *Detector) endStretch(at int) {
 		d.newsEnd.stretch = at
 	}
 
-	d.cycle.weigh(&s)
+	d.cycle.weigh(&s, d.closedEnd)
 	d.near.weigh(&s, d.cycle.period)
 	d.counter.weigh(&s, d.fence.open())
 	d.judgeGibberish(&s, at)
@@ -131,8 +133,8 @@ func (d *Detector) endSentence() {
 	d.endStretch(at)
 	var s stretch
 	d.describeStretch(&s, d.sentenceEnd)
-	if d.sentence.closed && !d.fence.open() { // whatever it holds, it is said in earnest
-		s.weight = proseWeight
+	if d.sentence.closed && d.sentence.worded && !d.fence.open() { // whatever it holds, it is said in earnest
+		s.weight, d.closedEnd = proseWeight, s.end
 	}
 	size := d.history.size - d.sentence.position
 	l := loop{end: at, unit: s.size, sampleSize: size, sampleBack: size}

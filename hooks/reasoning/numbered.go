@@ -23,8 +23,8 @@ type numberedRule struct {
 	openers [4]int64 // the latest numbers that stood where a label may
 	live    int      // sentences until the numbering counts as over
 	recent  recentSentences
-	gap     int // in sentences, since the latest one came before
-	inOrder int // sentences in a row with that gap
+	gap     int // the sentences in a round
+	inOrder int // sentences in a row that came a round before
 	newsEnd int // offset after the latest new one
 	times   int // that the latest one has come
 }
@@ -60,6 +60,7 @@ func (n *numberedRule) read(sentence *sentence, s *stretch, isNew bool, at int, 
 	key := sentenceKey(sentence.body)
 	gap := n.recent.count - n.recent.find(key)
 	isRepeat := gap <= n.recent.count
+	goesRound := n.gap > 0 && n.recent.keys[(n.recent.count-n.gap)%sentencesBack] == key
 	n.recent.add(key)
 	letters := float32(sentence.width-sentence.labelEnd) / latinWidth
 	if !isRepeat {
@@ -67,13 +68,13 @@ func (n *numberedRule) read(sentence *sentence, s *stretch, isNew bool, at int, 
 		n.fall(letters * numberedNewsCost)
 		return false
 	}
-	if n.inOrder++; gap != n.gap {
+	if n.inOrder++; !goesRound {
 		n.gap, n.inOrder = gap, 1
 	}
 	if counts {
 		letters -= labelCost
 	}
-	if n.inOrder <= max(gap, 2) { // until the third pass
+	if n.inOrder <= max(n.gap, 2) { // until the third pass
 		letters *= unorderedWeight
 	}
 	n.rise(letters*s.weight, s)

@@ -13,7 +13,7 @@ import (
 var rooms = [...]struct{ answer, arguments, rebuilt int }{
 	shapeFiller: {rebuilt: math.MaxInt},
 	shapeSong:   {answer: 1000, arguments: argumentsRoom},
-	shapeMoves:  {answer: 3500, arguments: argumentsRoom, rebuilt: 8000},
+	shapeMoves:  {answer: 3500, arguments: argumentsRoom},
 	shapeProse:  {answer: 8000, arguments: argumentsRoom, rebuilt: 16000},
 	shapeRows:   {answer: 64000, arguments: argumentsRoom, rebuilt: 64000}, // 100 by 100 cells
 	shapeTable:  {answer: tableRoom, arguments: tableRoom, rebuilt: 64000},
@@ -24,6 +24,8 @@ const (
 	argumentsRoom = 10500
 	// tableRoom is about 40,000 tokens. New figures are new text, but even a table must end.
 	tableRoom = 128000
+	// rebuiltMoves is the room of short sentences, as a count: it is also what an unknown song costs.
+	rebuiltMoves = 400
 	// rebuiltTimes multiplies the room of an answer that is written again.
 	rebuiltTimes = 4
 	// A call that is sent again is meant. One that is really endless meets the output limit, and is not run.
@@ -90,7 +92,7 @@ func (d *Detector) judge(l *loop, w *watch) (left int) {
 		return quoted - size
 	}
 	f := d.findingFor(l, shape, certain)
-	rebuilt := d.rebuiltRoom(f, shape, usual)
+	rebuilt := d.rebuiltRoom(l, f, shape, usual)
 	switch left = max(d.askedRoom(l, shape), rebuilt) - size; {
 	case left > 0:
 		d.room.spared = cmp.Or(d.room.spared, f)
@@ -153,16 +155,18 @@ func (d *Detector) measure(l *loop, s shape, w *watch) (size, room int) {
 	return size, room
 }
 
-func (d *Detector) rebuiltRoom(f *rule.Finding, s shape, usual int) int {
+func (d *Detector) rebuiltRoom(l *loop, f *rule.Finding, s shape, usual int) int {
 	isRebuilt := slices.Contains(d.block.Rebuilt, f.Fingerprint)
 	d.room.resent = d.room.resent || isRebuilt && d.block.Where == rule.Arguments
 	switch {
 	case d.room.resent:
 		return resentRoom
-	case !f.Certain && (isRebuilt || d.room.spans != nil):
-		return max(rooms[s].rebuilt, rebuiltTimes*usual)
+	case f.Certain || !isRebuilt && d.room.spans == nil:
+		return 0
+	case s == shapeMoves:
+		return max(rebuiltMoves*l.sentence, rebuiltTimes*usual)
 	}
-	return 0
+	return max(rooms[s].rebuilt, rebuiltTimes*usual)
 }
 
 // askedRoom is the room that the user's request needs. A song, or any prose in reasoning, must be the text that it names.

@@ -21,6 +21,7 @@ var traces = map[string]func(w *writer, steps int) string{
 		return walk(w, n, "我向北走。", "我向南走。", "我向东走。")
 	},
 	"a zigzag":          func(_ *writer, n int) string { return strings.Repeat("Moving right. Moving down. ", n/2) },
+	"a zigzag in lines": func(_ *writer, n int) string { return strings.Repeat("east\nsouth\n", n) },
 	"a machine's moves": func(w *writer, n int) string { return walk(w, n, "Read. ", "Write. ", "Shift. ", "Erase. ") },
 	"an automaton": func(_ *writer, n int) string {
 		return strings.Repeat("In state A it reads a zero and goes to B.\nIn state B it reads a one and goes to A.\n", n/2)
@@ -80,6 +81,20 @@ func TestACertainLoopGetsNoRoomWhenItIsRebuilt(t *testing.T) {
 		rebuilt := []uint32{first.Fingerprint, uint32(shapeMoves)}
 		if again := rules.Detector(Block{Rebuilt: rebuilt}).Feed("A start.\n" + text); again == nil || *again != *first {
 			t.Errorf("%.40q: got %+v, then %+v", text, first, again)
+		}
+	}
+}
+
+func TestASongInUnknownWordsIsCertainAfterSomeHundredsOfLines(t *testing.T) {
+	rules := Compile(defaults())
+	for _, round := range []string{"发。\n\n行。\n\n", "Vamos.\n\nAhora mismo.\n\n", "Пишу. Сейчас. "} {
+		song := "A start.\n" + strings.Repeat(round, 300)
+		first := rules.reasoningBlock().Feed(song)
+		if f := rules.Detector(Block{Rebuilt: []uint32{first.Fingerprint}}).Feed(song); f == nil || !f.Certain {
+			t.Errorf("%q: got %+v", round, f)
+		}
+		if left := withoutSpans(song, rules.Loops(Block{}, song)); length(left) > 50 {
+			t.Errorf("%q: hindsight leaves %q", round, left)
 		}
 	}
 }

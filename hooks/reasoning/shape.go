@@ -25,6 +25,8 @@ const (
 	shapeSample = 256
 	// A text with a name or a number this often may be a trace of something.
 	charsPerFigure = 40
+	// shortMove is the width of the longest sentence, or round, that may be one move of a trace.
+	shortMove = 26 * latinWidth
 )
 
 var (
@@ -46,50 +48,77 @@ func (d *Detector) describe(l *loop) (_ shape, certain bool) {
 	case l.rule == rule.Phrase:
 		return shapeSong, true
 	}
-	sample := string(d.history.latest(min(l.run.chars, shapeSample)))
-	all, letters, digits := 0, 0, 0
-	for _, r := range sample {
-		switch k := kindOf(r); {
-		case k.isWord():
-			letters++
-		case k == kindDigit:
-			digits++
-		case k == kindSpace:
-			continue
-		}
-		all++
-	}
-	if strings.Contains(sample, "</") && len(closingTag().ReplaceAllString(sample, "")) < len(sample)/3 {
-		return shapeSong, true
-	}
-	worded, inRows := letters*2 >= all, l.run.inRows*2 > l.run.chars
-	sentences := strings.FieldsFunc(sample, func(r rune) bool { return kindOf(r) == kindStop })
-	short := digits == 0 && letters*3 >= all && len(sentences) > 2 && all < len(sentences)*shortSentence/latinWidth*2/3 && !d.fence.open()
+	s := readSample(d.history.latest(min(l.run.chars, shapeSample)))
+	l.sentence = s.size/max(len(s.sentences), 1) + 1
+	fenced, inRows := d.fence.open(), l.run.inRows*2 > l.run.chars
 	switch {
-	case (short || l.rule == rule.Singing) && d.areFillers(sentences):
+	case s.isClosingTags() || (s.isShortSentences() && !fenced || l.rule == rule.Singing) && d.areFillers(s.sentences):
 		return shapeSong, true
-	case short && (l.rule == rule.Singing || d.singing.songs[0].chars > 0):
+	case s.isShortSentences() && !fenced && (l.rule == rule.Singing || d.singing.songs[0].chars > 0):
 		return shapeMoves, false
-	case l.results || !l.verbatim && l.rule == rule.Counter && (inRows || !worded) || l.rule == rule.NearRepeat && letters*3 < all:
+	case l.results || l.rule == rule.Counter && (inRows || !s.isWorded()) || l.rule == rule.NearRepeat && s.letters*3 < s.visible:
 		return shapeTable, false
-	case l.rule == rule.Flood && l.verbatim && digits == 0 && !strings.Contains(sample, ",") && d.latestLine(l) <= l.unit && !d.fence.open():
+	case l.rule == rule.Flood && l.verbatim && s.digits == 0 && !strings.Contains(s.text, ",") && d.latestLine(l) <= l.unit && !fenced:
 		return shapeProse, true // not a long number, the items of a list or the cells of a grid
-	case inRows || d.fence.open() || l.rule == rule.Singing:
+	case inRows || fenced || l.rule == rule.Singing:
 		return shapeRows, false
-	case l.rule == rule.Flood:
+	case l.rule != rule.Cycle || !s.isWorded() || l.run.figures*charsPerFigure >= l.run.chars:
 		return shapeProse, false
 	}
-	return shapeProse, l.verbatim && worded && l.run.figures*charsPerFigure < l.run.chars
+	return shapeProse, l.unit*s.width/s.size > shortMove || isIntention(s.text)
 }
 
-func (d *Detector) areFillers(sentences []string) bool {
-	fillers := 0
-	for _, s := range sentences {
-		if s = strings.Trim(s, " *"); intention().MatchString(s) && !movement().MatchString(s) || d.rules.phrases.has(s+".") {
-			fillers++
+// sample is the end of a loop.
+type sample struct {
+	text                           string
+	sentences                      []string
+	size, visible, letters, digits int
+	width                          int // of its letters
+}
+
+func readSample(text []rune) sample {
+	s := sample{text: string(text), size: max(len(text), 1)}
+	s.sentences = strings.FieldsFunc(s.text, func(r rune) bool { return kindOf(r) == kindStop })
+	for _, r := range text {
+		k := kindOf(r)
+		if k != kindSpace {
+			s.visible++
+		}
+		if k == kindDigit {
+			s.digits++
+		} else if k.isWord() {
+			s.letters++
+			s.width += k.width()
 		}
 	}
-	return fillers*2 > len(sentences)
+	return s
+}
+
+func (s *sample) isWorded() bool { return s.letters*2 >= s.visible }
+
+func (s *sample) isShortSentences() bool {
+	return s.digits == 0 && s.letters*3 >= s.visible && len(s.sentences) > 2 && s.width < len(s.sentences)*shortMove
+}
+
+func (s *sample) isClosingTags() bool {
+	return strings.Contains(s.text, "</") && len(closingTag().ReplaceAllString(s.text, "")) < len(s.text)/3
+}
+
+func isIntention(text string) bool {
+	return intention().MatchString(text) && !movement().MatchString(text)
+}
+
+// areFillers reports whether at least half of the different sentences are. The first may be a fragment.
+func (d *Detector) areFillers(sentences []string) bool {
+	seen, fillers := map[string]bool{}, 0
+	for _, s := range sentences[min(1, len(sentences)/2):] {
+		if s = strings.Trim(s, " *"); s != "" && !seen[s] {
+			if seen[s] = true; isIntention(s) || d.rules.phrases.has(s+".") {
+				fillers++
+			}
+		}
+	}
+	return fillers > 0 && fillers*2 >= len(seen)
 }
 
 // latestLine returns the size of the latest whole line, if that was part of the loop.

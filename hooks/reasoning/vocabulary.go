@@ -11,10 +11,10 @@ const (
 // vocabulary knows how long ago each word was used. Words that share a slot pass for one, which is rare
 // in the text that matters here, since that has few.
 type vocabulary struct {
-	word      uint64 // the hash of the word being read, in lower case
-	start     int    // its offset
-	isName    bool   // it has a capital, inside a sentence
-	afterWord bool   // it is joined to what came before
+	word       uint64 // the hash of the word being read, in lower case
+	start      int    // its offset
+	isName     bool   // it has a capital, inside a sentence
+	afterDigit bool
 
 	clock                       int32
 	figures, names              int           // since the latest stretch
@@ -26,7 +26,7 @@ type vocabulary struct {
 }
 
 func (v *vocabulary) startWord(r rune, before kind, inSentence bool, at int) {
-	v.word, v.start, v.afterWord = 0, at, before != kindSpace
+	v.word, v.start, v.afterDigit = 0, at, before == kindDigit
 	v.isName = inSentence && r != 'I' && (uint32(r-'A') < 26 || 'Ѐ' <= r && r <= 'Я')
 }
 
@@ -78,7 +78,7 @@ func (d *Detector) endWord(k, next kind) {
 	d.noteAge(age, newWordCost)
 	if k == kindDigit {
 		d.counter.endNumber()
-	} else if !v.afterWord && next != kindDigit { // the letters inside a hash or Base64 are no words
+	} else if !v.afterDigit && next != kindDigit { // the letters inside a hash or Base64 are no words
 		d.gibberish.readWord(age, saladSpan, wordScore)
 	}
 }
