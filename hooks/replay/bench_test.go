@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -22,12 +23,7 @@ const (
 // BenchmarkScan times the built command on 80,000 generated messages, and on ten times as many, against
 // `zstd -dc | jq .type`. Run it with scripts/bench scan.
 func BenchmarkScan(b *testing.B) {
-	binary := filepath.Join(b.TempDir(), "dsh-repeat-guard.exe")
-	if output, err := exec.Command("go", "build", "-o", binary, "dsh-repeat-guard").CombinedOutput(); err != nil {
-		b.Fatalf("%v\n%s", err, output)
-	}
-	folder := save(b)
-	b.Setenv("DSH_HOME", b.TempDir())
+	binary, folder := build(b), save(b)
 	files, expanded := generateLogs(b, folder)
 	b.Logf("1x is %d sessions and %d MB of JSON", len(files), expanded>>20)
 
@@ -55,6 +51,32 @@ func BenchmarkScan(b *testing.B) {
 	b.Run("10x", func(b *testing.B) {
 		b.ReportMetric(scanAll(b, folder, 10).Seconds()/once.Seconds(), "times-as-long")
 	})
+}
+
+// BenchmarkCheck gives the built command 64 MiB: as a plain text, as rows, and as one row.
+func BenchmarkCheck(b *testing.B) {
+	binary, random := build(b), rand.New(rand.NewPCG(1, 0))
+	var plain, rows bytes.Buffer
+	for rows.Len() < 64<<20 {
+		block := prose(random, 10_000)
+		plain.WriteString(block)
+		rows.Write(append(marshal(object{"id": 1, "text": block}), '\n'))
+	}
+	oneRow := marshal(object{"id": 1, "text": plain.String()[:60<<20]})
+	for name, input := range map[string][]byte{"text": plain.Bytes(), "rows": rows.Bytes(), "one-row": oneRow} {
+		b.Run(name, func(b *testing.B) {
+			measure(b, binary, "check", fmt.Sprint("--jsonl=", name != "text"), writeFile(b, filepath.Join(b.TempDir(), name), input))
+		})
+	}
+}
+
+func build(b *testing.B) (binary string) {
+	b.Setenv("DSH_HOME", b.TempDir())
+	binary = filepath.Join(b.TempDir(), "dsh-repeat-guard.exe")
+	if output, err := exec.Command("go", "build", "-o", binary, "dsh-repeat-guard").CombinedOutput(); err != nil {
+		b.Fatalf("%v\n%s", err, output)
+	}
+	return binary
 }
 
 // measure reports a program's CPU time and, on Linux, its peak memory.
@@ -113,34 +135,39 @@ func generateLogs(b *testing.B, folder string) (files []string, expanded int) {
 // generateSession makes a coding session. A fifth are in format 0, and one step in 200 loops.
 func generateSession(seed int) *logWriter {
 	random := rand.New(rand.NewPCG(uint64(seed), 0))
-	words := strings.Fields(thought + passage + "测试 函数 返回 错误 需要 检查 配置 文件 handler.go parse(input) err != nil 404 v2.1 `make`")
-	prose := func(meanLength float64) string {
-		var text strings.Builder
-		for length := int(meanLength*random.ExpFloat64()) + 20; text.Len() < length; {
-			text.WriteString(words[random.IntN(len(words))])
-			text.WriteString([]string{".\n\n", ". ", ", ", " "}[min(3, random.IntN(25))])
-		}
-		return text.String()
-	}
-	w := newLog([]int{0, 4, 4, 4, 4}[seed%5], "").titled(prose(10))
+	w := newLog([]int{0, 4, 4, 4, 4}[seed%5], "").titled(prose(random, 10))
 	for range benchTurns {
-		w.ask(prose(200))
+		w.ask(prose(random, 200))
 		for step := range benchStepsPerTurn {
 			w.contextTokens += 2500
-			s := said{think: prose(1000), toolMilliseconds: 300}
+			s := said{think: prose(random, 1000), toolMilliseconds: 300}
 			if random.IntN(200) == 0 {
 				s.think += "\n\n" + strings.Repeat([]string{verse, "马上动手。\n\n", passage}[random.IntN(3)], 100)
 			}
 			if step == benchStepsPerTurn-1 {
-				s.say = prose(600)
+				s.say = prose(random, 600)
 			} else {
 				s.tool = []string{"read", "bash", "bash", "edit", "grep"}[random.IntN(5)]
-				s.args = string(marshal(object{"command": prose(150), "description": prose(10)}))
-				s.result, s.isError = prose(2500), random.IntN(15) == 0
+				s.args = string(marshal(object{"command": prose(random, 150), "description": prose(random, 10)}))
+				s.result, s.isError = prose(random, 2500), random.IntN(15) == 0
 			}
 			w.steps(s)
 		}
 		w.end("completed")
 	}
 	return w
+}
+
+var proseWords = strings.Fields(thought + passage + "测试 函数 返回 错误 需要 检查 配置 文件 handler.go parse(input) err != nil 404 v2.1 `make`")
+
+// prose has a new name now and then, as real work does.
+func prose(random *rand.Rand, meanLength float64) string {
+	var text strings.Builder
+	for length := int(meanLength*random.ExpFloat64()) + 20; text.Len() < length; {
+		if text.WriteString(proseWords[random.IntN(len(proseWords))]); random.IntN(12) == 0 {
+			text.WriteString(strconv.FormatInt(random.Int64N(1<<24), 36))
+		}
+		text.WriteString([]string{".\n\n", ". ", ", ", " "}[min(3, random.IntN(25))])
+	}
+	return text.String()
 }
