@@ -3,18 +3,20 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { type Dsh, HOSTS, OLDEST_HOST, startDsh } from './testing/dsh.ts';
+import { history } from './testing/ledger.ts';
 import { answer, bash, call, type ModelRequest, type Reply, sing, THOUGHT, THOUGHT_ZH } from './testing/script.ts';
 
 interface Finding {
   turn: number;
   step: number;
   kind: string;
+  rule: string;
   action: string;
   outcome?: string;
 }
 
 async function scan(dsh: Dsh, ...args: string[]): Promise<string> {
-  const run = await dsh.run('plugin', '--profile', 'headless', 'exec', 'dsh-repeat-guard', 'scan', ...args);
+  const run = await dsh.run('plugin', '--profile', 'headless', 'exec', 'dsh-repeat-guard', 'scan', '--lang=en', ...args);
   assert.equal(run.code, 0, run.stderr);
   return run.stdout;
 }
@@ -28,6 +30,25 @@ async function report(dsh: Dsh, ...args: string[]) {
   return { ...result, found };
 }
 
+/** Returns the live guard's history, having checked that scan reads the same from the log. */
+async function agreedHistory(dsh: Dsh): Promise<string[]> {
+  const { findings, guard } = await report(dsh);
+  const scanned = findings
+    .filter(({ outcome }: Finding) => outcome)
+    .map(({ action, rule, outcome }: Finding) => `${action} ${rule} ${outcome}`);
+  const live = history(dsh);
+  assert.deepEqual(scanned.toSorted(), live.toSorted());
+  const count = (word: string) => live.filter((line) => line.split(' ').includes(word)).length;
+  assert.deepEqual(
+    [guard.cuts, guard.notes, guard.refusals, guard.continuations, guard.gaveUp],
+    ['cut', 'note', 'refusal', 'continuation', 'gave-up'].map(count),
+  );
+  return live;
+}
+
+const PASSAGE =
+  'The cache might be stale, which would explain why the second request still returns the old value. ' +
+  'But the header says that it was rebuilt a moment ago, so that cannot be the reason after all.\n\n';
 const SONG = '马上动手。\n\n好。\n\n做。\n\n'.repeat(50);
 const songThen = ({ parts }: Reply): Reply => ({ parts: [{ think: THOUGHT_ZH + SONG }, ...parts] });
 const thoughtOnly: Reply = { parts: [{ think: THOUGHT }] };
@@ -38,7 +59,7 @@ for (const host of HOSTS) {
   describe(`scan of what dsh ${host} logged`, () => {
     test('shows what the guard would have done in an unguarded session', async (t) => {
       const dropped: Reply = { parts: [{ think: THOUGHT_ZH + SONG }, { drop: true }], pace: 2 };
-      const script = [songThen(bash('echo a')), dropped, ...again(2, 'echo a'), ...again(2, 'exit 3'), thoughtOnly];
+      const script = [songThen(bash('ls')), dropped, ...again(2, 'ls'), ...again(2, 'ls gone'), thoughtOnly];
       const dsh = await startDsh(t, { host, script, env: { REPEAT_GUARD_MODE: 'off' } });
       assert.match(await scan(dsh), /No dsh session logs were found in .*主目录.sessions/);
       await dsh.ask();
@@ -67,48 +88,50 @@ for (const host of HOSTS) {
       assert.equal((await report(dsh, '--set', 'toolRepeat=false')).findings.length, 4);
     });
 
-    test('shows what the live guard did, and what came of it', async (t) => {
-      const atLimit = { ...thoughtOnly, atOutputLimit: true };
-      const script = [sing(), sing(), ...again(3, 'echo a'), bash('echo b'), atLimit, answer('Fixed.')];
+    test('agrees with the live guard on what it did, and what came of it', async (t) => {
+      const script = [
+        ...Array(4).fill(sing()),
+        ...again(3, 'ls'),
+        bash('touch a'),
+        { ...thoughtOnly, atOutputLimit: true },
+        bash('touch b'),
+        call('write', { file_path: 'notes.md', content: PASSAGE.repeat(200) }),
+        bash('touch c'),
+        answer('The parser is at fault. Let me open it:'),
+        answer('…'),
+      ];
       const dsh = await startDsh(t, { host, script });
       await dsh.ask();
 
-      const { found, guard } = await report(dsh);
-      // How much of a song is logged after the verdict depends on timing.
-      assert.deepEqual(
-        found.map((line: string) => line.replace('singing', 'cut')),
-        [
-          '1.1 cut cut looped-again',
-          '1.2 cut cut recovered',
-          '1.5 repeat note recovered',
-          '1.7 output-limit continuation recovered',
-        ],
-      );
-      assert.deepEqual([guard.cuts, guard.notes, guard.continuations, guard.gaveUp], [2, 1, 1, 0]);
+      assert.deepEqual(await agreedHistory(dsh), [
+        ...Array(3).fill('cut phrase looped-again'),
+        'cut phrase recovered',
+        'note repeat recovered',
+        'continuation output-limit recovered',
+        'cut cycle recovered',
+        'continuation announced not-needed',
+      ]);
     });
 
-    test('shows where the live guard gave up', async (t) => {
-      const script = [sing(), sing(), ...again(12, 'echo a'), thoughtOnly];
-      const dsh = await startDsh(t, { host, script, settings: { maxResumes: 1 } });
-      for (const task of ['Sing.', 'Hammer.', 'Stall.']) assert.match((await dsh.ask(task)).stdout, /\[Repeat Guard\]/);
+    test('agrees with the live guard on where it gave up', async (t) => {
+      const dsh = await startDsh(t, { host, script: [], settings: { maxResumes: 1, refuseAfter: 3, maxSteps: 12 } });
+      const busy = (_: ModelRequest, index: number) => bash(`touch ${index}.txt`);
+      for (const script of [[sing()], again(12, 'ls'), [thoughtOnly], busy]) {
+        dsh.model.play(script);
+        assert.match((await dsh.ask()).stdout, /\[Repeat Guard\]/);
+      }
 
-      const { sessions, found, guard } = await report(dsh);
-      assert.equal(sessions, 3);
-      assert.deepEqual(found.map((line: string) => line.replace('singing', 'cut')).sort(), [
-        '1.1 cut cut looped-again',
-        '1.1 unfinished continuation looped-again',
-        '1.2 cut cut gave-up',
-        '1.2 unfinished continuation gave-up',
-        '1.3 repeat refusal gave-up',
-      ]);
-      assert.deepEqual([guard.cuts, guard.refusals, guard.continuations, guard.gaveUp], [2, 3, 1, 3]);
+      assert.deepEqual(
+        (await agreedHistory(dsh)).filter((line) => line.endsWith('gave-up')),
+        ['cut phrase gave-up', 'limit repeat gave-up', 'limit unfinished gave-up', 'limit max-steps gave-up'],
+      );
     });
 
     test("counts a subagent's session, but not the history that it inherited", async (t) => {
       const foreground = host === OLDEST_HOST && { run_in_background: false };
       const fork = call('subagent_fork', { description: 'Check', prompt: 'Child task.', ...foreground });
       const parent = [songThen(answer('First turn.')), fork];
-      const child = again(2, 'exit 3');
+      const child = again(2, 'ls gone');
       const script = ({ messages }: ModelRequest) => {
         const isChild = messages.some(({ role, text }) => role === 'user' && text.startsWith('Child task.'));
         return (isChild ? child : parent).shift() ?? answer('Done.');
