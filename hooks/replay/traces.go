@@ -148,7 +148,7 @@ func (r *reply) findTraces(stored []dshlog.Block, sent []dshlog.StreamedBlock, t
 	r.ended = isMarked(answer.Text) && (added || !isMarked(last.Text))
 	r.shortened = shortened(stored, sent)
 	r.acted = r.acted || r.ended
-	filled := last.Text == placeholder && (r.acted && r.rule != rule.NoAnswer || r.shortened)
+	filled := last.Text == placeholder && !r.ended && (r.acted && r.rule != rule.NoAnswer || r.shortened)
 	if added && (filled || isMarked(last.Text) || last.Text == heldAnswer) {
 		return sent[:len(sent)-1]
 	}
