@@ -160,9 +160,8 @@ func (b *bridge) stream(s *step, r *reply) {
 		b.found.cutLive(loop, r)
 		return
 	}
-	// An ending hides the finish, but a model that has filled its output limit once is only ever ended for doing so again.
-	if _, answers := lastOf(r.blocks, dshlog.TextBlock); r.ended && !answers && b.guard.Memo(sessionID).Spell.OutputLimits > 0 {
-		r.finish = "max-tokens"
+	if r.ended {
+		b.guessFinish(s, r)
 	}
 	v := b.guard.EndStep(hooks.StepEnd{Stream: streamID, Finish: r.finish, Failure: r.failure})
 	if r.acted {
@@ -175,9 +174,20 @@ func (b *bridge) stream(s *step, r *reply) {
 			b.heldAnswer = answer.Text
 		}
 	}
-	// A loop says more than that the step then stopped short.
-	if r.acted || v.Finding != nil && !r.shortened && (loop == nil || loop.Confidence == rule.Low) {
+	// It matters that a step stopped short only if the turn ended there, and a loop in it says more.
+	if r.acted || v.Finding != nil && s.lastOfTurn && !r.shortened && (loop == nil || loop.Confidence == rule.Low) {
 		b.found.stoppedShort(v, r)
+	}
+}
+
+// guessFinish gives a reply the finish that an ending has hidden.
+func (b *bridge) guessFinish(s *step, r *reply) {
+	_, answers := lastOf(r.blocks, dshlog.TextBlock)
+	switch {
+	case !s.reply.HasUsage && b.found.contextTokens > 0: // this route reports usage, unless it fails
+		r.finish, r.failure = "error", stoppedByServer
+	case !answers && b.guard.Memo(sessionID).Spell.OutputLimits > 0:
+		r.finish = "max-tokens"
 	}
 }
 

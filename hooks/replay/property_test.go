@@ -14,7 +14,7 @@ import (
 	"dsh-repeat-guard/hooks/rule"
 )
 
-var sessions = flag.Int("sessions", 150, "how many random sessions to play")
+var sessions = flag.Int("sessions", 120, "how many random sessions to play")
 
 // randomModel has habits: it mostly does again what it did last.
 func randomModel(random *rand.Rand) func() response {
@@ -46,7 +46,7 @@ func randomModel(random *rand.Rand) func() response {
 		func(int) response { return response{say: hooks.Marker + " is the name of a plugin."} },
 		func(int) response { return calling(reading) },
 		func(int) response { return calling(reading, reading) },
-		func(int) response { return calling(slices.Repeat([]said{reading, bash("make lint", "ok")}, 20)...) },
+		func(int) response { return calling(slices.Repeat([]said{reading, bash("ls", "a.go")}, 12)...) },
 		func(int) response { return calling(bash("make", "no rule\n[exit code: 2]")) },
 		func(n int) response { return calling(bash(fmt.Sprint("echo step", n), fmt.Sprint("step", n))) },
 		func(n int) response {

@@ -40,6 +40,8 @@ type step struct {
 	request hooks.StepStart
 	started time.Time
 	after   []dshlog.Event
+	// lastOfTurn: the turn then ended by itself, and not because it was stopped.
+	lastOfTurn bool
 }
 
 func newSession(s *scanner, file string, header dshlog.Header) *session {
@@ -73,6 +75,7 @@ func (s *session) hold(e *dshlog.Event) {
 	case dshlog.TurnStart:
 		s.play()
 	case dshlog.TurnEnd:
+		s.held.lastOfTurn = e.Text != "aborted" && e.Text != "interrupted"
 		s.play()
 		s.bridge.endTurn(e.Text)
 	case dshlog.Reply, dshlog.Attempt:

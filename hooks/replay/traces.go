@@ -15,8 +15,11 @@ import (
 // This file tells the guard's traces in a log from the model's words. It goes by structure alone:
 // a message's source and id, the marker, and where the stored reply differs from the streamed one.
 
-// placeholder is the answer that the bridge gives a reply which has none.
-const placeholder = "…"
+const (
+	// placeholder is the answer that the bridge gives a reply which has none.
+	placeholder     = "…"
+	stoppedByServer = "finish_reason: repetition"
+)
 
 // notice is a message of the guard's. Those of release 0.1.0 tell neither rule nor rung.
 type notice struct {
@@ -106,11 +109,12 @@ func readReply(e *dshlog.Event, t *traces, heldAnswer string) reply {
 			sent = append(sent, dshlog.StreamedBlock{Block: block, Deltas: 1})
 		}
 	}
-	whole := e.Kind == dshlog.Reply && !e.Interrupted
-	if whole {
+	if e.Kind == dshlog.Reply && !e.Interrupted {
 		sent = r.findTraces(stored, sent, t, heldAnswer)
 	}
-	if r.acted || r.shortened || e.Kind == dshlog.Attempt || len(sent) < len(streamed.Blocks) {
+	answer, _ := lastOf(stored, dshlog.TextBlock)
+	restored := heldAnswer != "" && strings.HasPrefix(answer.Text, heldAnswer)
+	if r.acted || r.shortened || restored || e.Kind == dshlog.Attempt || len(sent) < len(streamed.Blocks) {
 		r.blocks = nil
 		for _, block := range sent {
 			r.blocks = append(r.blocks, block.Block)
@@ -119,7 +123,7 @@ func readReply(e *dshlog.Event, t *traces, heldAnswer string) reply {
 	// The bridge turns these finishes into a plain one, lest they end the turn.
 	switch {
 	case r.rule == rule.ServerRepetition:
-		r.finish, r.failure = "error", "finish_reason: repetition"
+		r.finish, r.failure = "error", stoppedByServer
 	case r.rule == rule.OutputLimit, r.stoppedCall != "" && e.HasUsage:
 		r.finish = "max-tokens"
 	}

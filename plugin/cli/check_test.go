@@ -96,9 +96,10 @@ func TestChunkSizeChangesNothing(t *testing.T) {
 
 func TestSettingsApply(t *testing.T) {
 	check(t, singing, "--set", "threshold=4").want(t, "No cut in 23 characters.\n")
-	check(t, singing, "--set", "phrases=[]", "--set", "maxReasoningChars=23").want(t,
-		"Cut by the length rule on line 7, after 23 of 23 characters.\nThe model thought for 23 characters without acting.\n\n"+
-			"Kept: the first 23 characters, which end with\n  | 先读配置文件 🙂。\n  | 好。\n  | 执行。\n  | 好。\n")
+
+	writeFile(t, filepath.Join(freshHome(t), "repeat-guard", "settings.json"), `{"models": [{"match": "glm-*", "threshold": 4}]}`)
+	runFrom(strings.NewReader(singing), "check", "--model", "GLM-5").want(t, "No cut in 23 characters.\n")
+	runFrom(strings.NewReader(singing), "check", "--model", "deepseek-flash").want(t, singingReport)
 }
 
 func TestAnAnswerIsJudgedMorePatiently(t *testing.T) {

@@ -121,7 +121,7 @@ func TestEveryJSONKeyIsDocumented(t *testing.T) {
 		manual += readFile(t, page)
 	}
 	printed := run("scan", "--json", "--since", "2026-01-01", "testdata/logs", "cli.go").stdout
-	keys := slices.Compact(slices.Sorted(slices.Values(regexp.MustCompile(`(?m)^ *"[\w-]+":`).FindAllString(printed, -1))))
+	keys := slices.Compact(slices.Sorted(slices.Values(regexp.MustCompile(`"[\w-]+": `).FindAllString(printed, -1))))
 	if len(keys) == 0 {
 		t.Fatal(printed)
 	}

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { type Dsh, HOSTS, OLDEST_HOST, startDsh } from './testing/dsh.ts';
+import { type Dsh, HOSTS, OLDEST_HOST, startDsh, tarball } from './testing/dsh.ts';
 import { history } from './testing/ledger.ts';
 import { answer, bash, call, type ModelRequest, type Reply, sing, THOUGHT, THOUGHT_ZH } from './testing/script.ts';
 
@@ -14,6 +14,9 @@ interface Finding {
   action: string;
   outcome?: string;
 }
+
+/** Each test installs for itself: in a copied profile, pnpm checks the lockfile and says so on stdout. */
+const start: typeof startDsh = (t, options) => startDsh(t, { ...options, install: tarball() });
 
 async function scan(dsh: Dsh, ...args: string[]): Promise<string> {
   const run = await dsh.run('plugin', '--profile', 'headless', 'exec', 'dsh-repeat-guard', 'scan', '--lang=en', ...args);
@@ -60,7 +63,7 @@ for (const host of HOSTS) {
     test('shows what the guard would have done in an unguarded session', async (t) => {
       const dropped: Reply = { parts: [{ think: THOUGHT_ZH + SONG }, { drop: true }], pace: 2 };
       const script = [songThen(bash('ls')), dropped, ...again(2, 'ls'), ...again(2, 'ls gone'), thoughtOnly];
-      const dsh = await startDsh(t, { host, script, env: { REPEAT_GUARD_MODE: 'off' } });
+      const dsh = await start(t, { host, script, env: { REPEAT_GUARD_MODE: 'off' } });
       assert.match(await scan(dsh), /No dsh session logs were found in .*主目录.sessions/);
       await dsh.ask();
 
@@ -100,7 +103,7 @@ for (const host of HOSTS) {
         answer('The parser is at fault. Let me open it:'),
         answer('…'),
       ];
-      const dsh = await startDsh(t, { host, script });
+      const dsh = await start(t, { host, script });
       await dsh.ask();
 
       assert.deepEqual(await agreedHistory(dsh), [
@@ -114,7 +117,7 @@ for (const host of HOSTS) {
     });
 
     test('agrees with the live guard on where it gave up', async (t) => {
-      const dsh = await startDsh(t, { host, script: [], settings: { maxResumes: 1, refuseAfter: 3, maxSteps: 12 } });
+      const dsh = await start(t, { host, script: [], settings: { maxResumes: 1, refuseAfter: 3, maxSteps: 12 } });
       const busy = (_: ModelRequest, index: number) => bash(`touch ${index}.txt`);
       for (const script of [[sing()], again(12, 'ls'), [thoughtOnly], busy]) {
         dsh.model.play(script);
@@ -139,7 +142,7 @@ for (const host of HOSTS) {
       // A fork inherits only finished turns, so a second message is queued.
       const name = new URL('testing/meddler.mjs', import.meta.url).href;
       const patch = () => [{ insert: [{ id: 'meddler', name, config: { action: 'queue', at: 'block-end' } }] }];
-      const dsh = await startDsh(t, { host, script, patch, env: { REPEAT_GUARD_MODE: 'off' } });
+      const dsh = await start(t, { host, script, patch, env: { REPEAT_GUARD_MODE: 'off' } });
       await dsh.ask();
       assert.match(JSON.stringify(dsh.logs()[1].of('assistant/message')), /First turn/);
 
