@@ -82,7 +82,7 @@ func TestTheEndingSaysWhatWasTriedAndTheWaysOut(t *testing.T) {
 }
 
 func TestALoneFillerNeverEndsTheTurn(t *testing.T) {
-	for resumes, want := range []string{"- -", "steer -", "steer narrow -", "steer narrow -"} {
+	for resumes, want := range []string{"- -", "steer -", "steer -", "steer -"} {
 		r := newRig(t)
 		r.settings.MaxResumes = resumes
 		r.expect(func() string { return r.reply("stop", thinking(filler), saying("Done.")) }, want)
@@ -114,7 +114,7 @@ func TestWhatRefillsTheBudget(t *testing.T) {
 		"a plugin":                  {func(r *rig) { r.receive("plugin:other", "Hello.") }, "narrow"},
 		"another agent":             {func(r *rig) { r.receive("agent-message", "Hello.") }, "narrow"},
 		"the next round of a goal":  {func(r *rig) { r.round("Still at it.") }, "narrow"},
-		"a subagent that succeeded": {func(r *rig) { r.receive("subagent-settled", "Its closing message: 42") }, "steer"},
+		"a subagent that succeeded": {func(r *rig) { r.receive("subagent-settled", "Subagent 1 finished.\nIt is in the lexer.") }, "steer"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)

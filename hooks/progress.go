@@ -32,11 +32,12 @@ func (g *Guard) progress(s *session) {
 	s.Turn.RoundMoved, s.thisStep.moved = true, true
 }
 
-// answered refills the budgets too, but a parent's "still waiting" does not excuse its subagents.
+// answered refills the budgets too. But a job or a subagent may wake the agent again unasked,
+// and "still waiting" excuses neither its calls nor its subagents.
 func (g *Guard) answered(s *session) {
-	task := s.Task
+	task, spell := s.Task, s.Spell
 	g.progress(s)
-	s.Task = task
+	s.Task, s.Spell.Staleness, s.Spell.StuckNotes = task, spell.Staleness, spell.StuckNotes
 }
 
 // account counts a call towards its step. The best call of a step decides.
@@ -121,15 +122,19 @@ const (
 	maxSentences = 4096
 )
 
-// sentenceSet holds digests of the sentences that a goal's answers have had, numbers aside.
+// sentenceSet holds digests of the sentences that a goal's answers and subagents' reports have had, numbers aside.
 type sentenceSet map[uint64]struct{}
 
 // addsWork takes an answer, and reports whether it is long and mostly new: a goal's work may be the text itself.
 func (set *sentenceSet) addsWork(answer string) bool {
+	return set.add(answer) >= max(leastNewWork, len(answer)/2)
+}
+
+// add returns how many bytes of an answer are in new sentences.
+func (set *sentenceSet) add(answer string) (fresh int) {
 	if len(*set) == 0 || len(*set) > maxSentences {
 		*set = sentenceSet{}
 	}
-	fresh := 0
 	for sentence := range strings.FieldsFuncSeq(answer, func(r rune) bool { return strings.ContainsRune(".!?\n。！？", r) }) {
 		words := strings.Join(strings.FieldsFunc(sentence, func(r rune) bool { return !unicode.IsLetter(r) }), " ")
 		key := xxhash.Sum64String(words)
@@ -138,5 +143,5 @@ func (set *sentenceSet) addsWork(answer string) bool {
 			fresh += len(sentence)
 		}
 	}
-	return fresh >= max(leastNewWork, len(answer)/2)
+	return fresh
 }

@@ -87,6 +87,19 @@ func TestAParentOfFailingSubagentsIsToldThenEnded(t *testing.T) {
 		}
 		r.expectHistory("note failing-subagents recovered", "note failing-subagents recovered", "limit failing-subagents gave-up")
 	})
+	t.Run("with the same report each time", func(t *testing.T) {
+		r := newRig(t)
+		for n := 0; n < 200 && !r.ended; n++ {
+			if delegate(r, fmt.Sprintf("started subagent %08x-1111-4111-8111-111111111111", n)) != "stop" {
+				r.answer("Waiting for it.")
+			}
+			r.endTurn("completed")
+			r.receive("subagent-settled", fmt.Sprintf("Subagent %x finished.\nI could not do it.", n))
+		}
+		if !r.ended {
+			t.Error("it goes on")
+		}
+	})
 	t.Run("a file that quotes an ending", func(t *testing.T) {
 		r := newRig(t)
 		r.expect(func() string {

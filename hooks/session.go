@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"slices"
+	"strings"
 
 	"dsh-repeat-guard/hooks/reasoning"
 	"dsh-repeat-guard/hooks/stalls"
@@ -70,7 +71,10 @@ func (g *Guard) Receive(m Message) error {
 	case m.Source == "subagent-settled" && isEnding(m.Text):
 		s.Task.SubagentsEnded++
 	case m.Source == "subagent-settled":
-		g.progress(s)
+		// The first line only names the subagent.
+		if _, report, _ := strings.Cut(m.Text, "\n"); s.said.add(report) > 0 {
+			g.progress(s)
+		}
 	}
 	return nil
 }

@@ -87,12 +87,12 @@ test('Chinese reasoning is resumed, and given up on, in Chinese', async (t) => {
   assert.match(run.stdout, /^\[Repeat Guard\] 本回合已结束/);
 });
 
-test('a harmless tic is cut twice at most, and never costs the turn', async (t) => {
+test('a harmless tic is cut once, and never costs the turn', async (t) => {
   const dsh = await startDsh(t, { script: [tic('Done.')] });
   const run = await dsh.ask();
 
   assert.equal(run.stdout, 'Done.\n');
-  assert.deepEqual(history(dsh), ['cut phrase looped-again', 'cut phrase recovered']);
+  assert.deepEqual(history(dsh), ['cut phrase recovered']);
 });
 
 test('progress refills the budget', async (t) => {
