@@ -1,32 +1,24 @@
+// Package configform answers the settings page and the rows in the chat. Its subpackages hold what they show.
 package configform
 
 import (
-	"errors"
-
-	"dsh-repeat-guard/hooks/text"
-
 	"dsh-repeat-guard/configform/history"
 	"dsh-repeat-guard/configform/store"
+	"dsh-repeat-guard/hooks/text"
 )
 
-// The errors of Page.Handle that are the caller's mistake.
-var (
-	ErrUnknownMethod = errors.New("unknown page method")
-	ErrBadParams     = errors.New("bad parameters")
-)
-
-// Page answers the settings page and the indicator in the conversation. It is safe for concurrent use.
-// What a user can put right, such as a bad value or a full disk, is part of a result, in both languages.
-// An error means bad parameters.
+// Page is safe for concurrent use. What a user can put right, such as a bad value or a full disk,
+// is part of a result, in both languages. An error means bad parameters.
 type Page struct {
 	dshHome string
 	store   *store.Store
 	ledger  *history.Ledger
+	scan    pastScan
 }
 
 // NewPage returns a Page that reads and changes the given store and ledger.
 func NewPage(dshHome string, settings *store.Store, ledger *history.Ledger) *Page {
-	return &Page{dshHome, settings, ledger}
+	return &Page{dshHome: dshHome, store: settings, ledger: ledger}
 }
 
 // result says why something could not be done. It is empty on success.
@@ -39,4 +31,16 @@ func resultOf(err error) result {
 		return result{}
 	}
 	return result{text.Of(err)}
+}
+
+// joined puts a separator between texts, and leaves out the empty ones.
+func joined(separator text.Text, parts ...text.Text) (all text.Text) {
+	for _, part := range parts {
+		if all == (text.Text{}) {
+			all = part
+		} else if part != (text.Text{}) {
+			all = text.New("%s%s%s", "%s%s%s", all, separator, part)
+		}
+	}
+	return all
 }

@@ -1,87 +1,160 @@
 package configform
 
 import (
+	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
-	"dsh-repeat-guard/hooks"
-
 	"dsh-repeat-guard/configform/history"
-	"dsh-repeat-guard/configform/schema"
+	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/rule"
+	"dsh-repeat-guard/hooks/text"
 )
 
-const chartDays = 14
+const maxChartDays = 100
 
-type activityResult struct {
+type activityParams struct {
+	// Midnights are the bounds of the chart's days. Only the browser knows its time zone.
+	Midnights []time.Time `json:"midnights"`
+}
+
+type activity struct {
 	result
-	Counts  map[string]int `json:"counts"`
-	Since   time.Time      `json:"since,omitzero"`
-	Days    []chartDay     `json:"days"`    // oldest first, ending today
-	History []historyEntry `json:"history"` // newest first
+	Counters []counter `json:"counters"`
+	Since    time.Time `json:"since,omitzero"`
+	Days     []day     `json:"days"`
+
+	// The rest is drawn from the records that are kept.
+	Records  int        `json:"records"`
+	ByModel  []recovery `json:"byModel"`
+	ByRemedy []recovery `json:"byRemedy"`
+	Offers   []offer    `json:"offers"`
+	Rules    []choice   `json:"rules"`
+	Outcomes []choice   `json:"outcomes"`
 }
 
-type chartDay struct {
-	Date      string `json:"date"`
-	Cuts      int    `json:"cuts"`
-	Recovered int    `json:"recovered"`
-	// Failed leaves out the pending and the interrupted: nobody knows how those would have gone.
-	Failed int `json:"failed"`
+type choice struct {
+	ID   string    `json:"id"`
+	Name text.Text `json:"name"`
 }
 
-type historyEntry struct {
-	hooks.Record
-	// Listed means that the record's phrase is still in the settings, and so can be removed.
-	Listed bool `json:"listed,omitempty"`
+type counter struct {
+	choice
+	Count int `json:"count"`
 }
 
-func (p *Page) Activity(struct{}) (activityResult, error) {
+type outcomeCounts struct {
+	Times     int `json:"times"`
+	Recovered int `json:"recovered"`
+	// Known are those that recovered or failed. The rest, such as the interrupted, say nothing of a remedy.
+	Known int `json:"known"`
+}
+
+func (c *outcomeCounts) add(outcome hooks.Outcome, times int) {
+	c.Times += times
+	switch outcome {
+	case hooks.OutcomeRecovered:
+		c.Recovered += times
+		c.Known += times
+	case hooks.OutcomeLoopedAgain, hooks.OutcomeGaveUp:
+		c.Known += times
+	default:
+	}
+}
+
+type day struct {
+	outcomeCounts
+	Start time.Time `json:"start"`
+}
+
+type recovery struct {
+	choice
+	outcomeCounts
+	Requests int `json:"requests"`
+}
+
+// Activity returns the counters, and the figures that stand above the history.
+func (p *Page) Activity(params activityParams) (activity, error) {
+	if len(params.Midnights) > maxChartDays || !slices.IsSortedFunc(params.Midnights, time.Time.Compare) {
+		return activity{}, errors.New("midnights must be in order, and at most 100")
+	}
 	all, err := p.ledger.View()
-	reply := activityResult{
-		result: resultOf(err), Counts: all.Counts, Since: all.Since,
-		Days: chart(all, time.Now()), History: []historyEntry{},
+	reply := activity{
+		result: resultOf(err), Counters: counters(all.Counts), Since: all.Since, Days: days(all, params.Midnights),
+		Records: len(all.History), Offers: p.offerer().forHabits(all.History),
+		ByModel: recoveries(all.History, func(r hooks.Record) choice { return choice{r.Model, text.New(r.Model, r.Model)} }),
+		// Ending a turn is no remedy whose success could be counted.
+		ByRemedy: slices.DeleteFunc(recoveries(all.History, func(r hooks.Record) choice { return choice{string(r.Rung), r.Rung.Name()} }),
+			func(row recovery) bool { return row.ID == string(hooks.RungStop) }),
+		Rules:    choices(all.History, func(r hooks.Record) choice { return choice{r.Rule, ruleName(r.Rule)} }),
+		Outcomes: choices(all.History, func(r hooks.Record) choice { return choice{string(r.Outcome), r.Outcome.Name()} }),
 	}
-	listed := map[string]bool{}
-	for _, phrase := range p.store.For("").Phrases {
-		listed[schema.PhraseIdentity(phrase)] = true
-	}
-	for _, record := range slices.Backward(all.History) {
-		reply.History = append(reply.History, historyEntry{record, listed[schema.PhraseIdentity(record.Phrase)]})
-	}
+	slices.SortStableFunc(reply.ByRemedy, func(a, b recovery) int {
+		return slices.Index(hooks.Rungs, hooks.Rung(a.ID)) - slices.Index(hooks.Rungs, hooks.Rung(b.ID))
+	})
 	return reply, nil
 }
 
-func chart(all *history.Contents, now time.Time) []chartDay {
-	// Counting back in UTC from the local date is safe from clock changes.
-	today := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, time.UTC)
-	days := make([]chartDay, chartDays)
-	for i := range days {
-		date := today.AddDate(0, 0, i+1-chartDays).Format(time.DateOnly)
-		outcomes := all.Days[date]
-		days[i] = chartDay{Date: date, Recovered: outcomes[hooks.OutcomeRecovered], Failed: outcomes[hooks.OutcomeLoopedAgain] + outcomes[hooks.OutcomeGaveUp]}
-		for _, count := range outcomes {
-			days[i].Cuts += count
+func counters(counts map[string]int) (all []counter) {
+	add := func(id string, name text.Text) { all = append(all, counter{choice{id, name}, counts[id]}) }
+	for _, words := range actions {
+		if words.action != rule.Limit { // each of those is an ended turn
+			add(string(words.action), words.counter)
 		}
 	}
-	return days
-}
-
-type sessionParams struct {
-	Session string `json:"session"`
-}
-
-func (p *Page) Session(params sessionParams) (history.SessionCuts, error) {
-	if params.Session == "" {
-		return history.SessionCuts{}, errors.New("session is missing")
+	add(history.Ended, text.New("Ended turns", "结束回合"))
+	if counts[history.Observed] > 0 {
+		add(history.Observed, text.New("Observed", "仅观察"))
 	}
-	all, _ := p.ledger.View() // the settings page reports the file's problems
-	return all.Sessions[params.Session], nil
+	return all
 }
 
-func (p *Page) ResetCounter(struct{}) (result, error) {
-	return resultOf(p.ledger.ResetCounts()), nil
+func days(all *history.Contents, midnights []time.Time) []day {
+	chart := make([]day, max(0, len(midnights)-1))
+	for i := range chart {
+		chart[i].Start = midnights[i]
+		for quarter, outcomes := range all.Quarters {
+			if midnights[i].Unix() <= quarter && quarter < midnights[i+1].Unix() {
+				for outcome, times := range outcomes {
+					chart[i].add(outcome, times)
+				}
+			}
+		}
+	}
+	return chart
 }
 
-func (p *Page) ClearHistory(struct{}) (result, error) {
-	return resultOf(p.ledger.Clear()), nil
+// recoveries groups what the guard really did, the largest group first.
+func recoveries(records []hooks.Record, groupOf func(hooks.Record) choice) []recovery {
+	groups := map[string]recovery{}
+	for _, r := range records {
+		if group := groupOf(r); group.Name.En != "" && r.Outcome != hooks.OutcomeObserved {
+			row := groups[group.ID]
+			row.choice, row.Requests = group, row.Requests+r.Requests
+			row.add(r.Outcome, 1)
+			groups[group.ID] = row
+		}
+	}
+	rows := slices.AppendSeq([]recovery{}, maps.Values(groups))
+	slices.SortFunc(rows, func(a, b recovery) int { return cmp.Or(b.Times-a.Times, cmp.Compare(a.ID, b.ID)) })
+	return rows
 }
+
+func choices(records []hooks.Record, choiceOf func(hooks.Record) choice) []choice {
+	all := []choice{}
+	for _, r := range records {
+		if next := choiceOf(r); next.Name.En != "" && !slices.Contains(all, next) {
+			all = append(all, next)
+		}
+	}
+	slices.SortFunc(all, func(a, b choice) int { return cmp.Compare(a.Name.En, b.Name.En) })
+	return all
+}
+
+// ResetCounter zeroes the counters.
+func (p *Page) ResetCounter(struct{}) (result, error) { return resultOf(p.ledger.ResetCounts()), nil }
+
+// ClearHistory erases all but the counters.
+func (p *Page) ClearHistory(struct{}) (result, error) { return resultOf(p.ledger.Clear()), nil }

@@ -19,10 +19,12 @@ type formResult struct {
 	Imported *migrate.Note   `json:"imported,omitempty"`
 }
 
+// Form returns what the form is drawn from.
 func (p *Page) Form(struct{}) (formResult, error) {
 	return formResult{schema.JSON(), migrate.Notice(p.dshHome)}, nil
 }
 
+// DismissImport hides the note about the npm plugin's settings for good.
 func (p *Page) DismissImport(struct{}) (result, error) {
 	return resultOf(migrate.Dismiss(p.dshHome)), nil
 }
@@ -31,45 +33,50 @@ type valuesResult struct {
 	Values schema.Values `json:"values"`
 	// Broken means that a save needs replaceBroken. A newer release's file is not broken, and cannot be replaced.
 	Broken bool `json:"broken"`
+	// Overridden says, by key, why the saved value is not the one in force.
+	Overridden map[string]text.Text `json:"overridden"`
 }
 
-func (p *Page) Values(struct{}) (valuesResult, error) { return p.values(), nil }
-
-func (p *Page) values() valuesResult {
+// Values returns the saved value of every setting.
+func (p *Page) Values(struct{}) (valuesResult, error) {
 	saved, err := p.store.Saved()
-	return valuesResult{saved, err != nil && !errors.Is(err, disk.ErrNewer)}
+	reply := valuesResult{saved, err != nil && !errors.Is(err, disk.ErrNewer), map[string]text.Text{}}
+	for key, variable := range p.store.Overridden() {
+		reply.Overridden[key] = text.New("%s overrides this until dsh is started without it.",
+			"%s 优先于这项设置，去掉它并重启 dsh 后才会生效。", variable)
+	}
+	return reply, nil
 }
 
 type draft struct {
+	// Values holds the edited settings alone; null is the default.
 	Values schema.Values `json:"values"`
 }
 
+// validate tidies the draft, and says what is wrong with it.
+func (d draft) validate() (schema.Faults, error) {
+	for key := range d.Values {
+		if schema.Defaults()[key] == nil {
+			return nil, fmt.Errorf("no setting is named %q", text.Clip(key, 40))
+		}
+	}
+	return d.Values.Validate(), nil
+}
+
 type validateResult struct {
-	Values schema.Values `json:"values"`
+	draft
 	Errors schema.Faults `json:"errors"`
 }
 
 // Validate returns the draft tidied, so the page merges duplicates exactly as a save would.
 func (p *Page) Validate(params draft) (validateResult, error) {
-	if err := onlySettings(params.Values); err != nil {
-		return validateResult{}, err
-	}
-	return validateResult{params.Values, params.Values.Validate()}, nil
-}
-
-func onlySettings(v schema.Values) error {
-	for key := range v {
-		if schema.Defaults()[key] == nil {
-			return fmt.Errorf("no setting is named %q", text.Clip(key, 40))
-		}
-	}
-	return nil
+	faults, err := params.validate()
+	return validateResult{params, faults}, err
 }
 
 type saveParams struct {
-	// Values holds the edited settings alone; null is the default.
-	Values schema.Values `json:"values"`
-	// Base holds what each of them was when the user began to edit it.
+	draft
+	// Base holds what each edited setting was when the user began to edit it.
 	Base          schema.Values `json:"base"`
 	ReplaceBroken bool          `json:"replaceBroken"`
 }
@@ -78,56 +85,59 @@ type saveResult struct {
 	result
 	valuesResult
 	Saved     bool          `json:"saved"`
+	Note      text.Text     `json:"note,omitzero"`
 	Errors    schema.Faults `json:"errors"`
 	Conflicts []string      `json:"conflicts"`
 }
 
 // Save stores all of the edits or none. Changes made elsewhere to other settings are kept,
-// and one made to an edited setting is a conflict for the user to settle.
-func (p *Page) Save(params saveParams) (saveResult, error) {
-	if err := onlySettings(params.Values); err != nil {
-		return saveResult{}, err
-	}
+// and one made to an edited setting is a conflict for the page to settle.
+func (p *Page) Save(params saveParams) (reply saveResult, err error) {
 	edited := slices.Sorted(maps.Keys(params.Values))
-	reply := saveResult{Errors: params.Values.Validate(), Conflicts: []string{}}
-	if len(reply.Errors) == 0 {
-		mine, base := params.Values.WithDefaults(), params.Base.WithDefaults()
-		change := func(stored schema.Values) bool {
-			theirs := stored.WithDefaults()
-			for _, key := range edited {
-				if !reflect.DeepEqual(theirs[key], base[key]) && !reflect.DeepEqual(theirs[key], mine[key]) {
-					reply.Conflicts = append(reply.Conflicts, key)
-				}
-				stored.Set(key, mine[key])
+	if reply.Errors, err = params.validate(); err != nil {
+		return reply, err
+	}
+	reply.Conflicts = []string{}
+	mine, base := params.Values.WithDefaults(), params.Base.WithDefaults()
+	edit := func(stored schema.Values) bool {
+		theirs := stored.WithDefaults()
+		for _, key := range edited {
+			if !reflect.DeepEqual(theirs[key], base[key]) && !reflect.DeepEqual(theirs[key], mine[key]) {
+				reply.Conflicts = append(reply.Conflicts, key)
 			}
-			return len(reply.Conflicts) == 0
+			stored.Set(key, mine[key])
 		}
-		var err error
-		if params.ReplaceBroken {
-			_, err = p.store.ReplaceBroken(change)
-		} else {
-			err = p.store.Update(change)
-		}
-		reply.result, reply.Saved = resultOf(err), err == nil && len(reply.Conflicts) == 0
+		return len(reply.Conflicts) == 0
 	}
-	reply.valuesResult = p.values()
-	return reply, nil
+
+	var backup string
+	switch {
+	case len(reply.Errors) > 0:
+	case params.ReplaceBroken:
+		backup, err = p.store.ReplaceBroken(edit)
+	default:
+		err = p.store.Update(edit)
+	}
+	reply.result, reply.Saved = resultOf(err), err == nil && len(reply.Errors)+len(reply.Conflicts) == 0
+	if reply.Saved {
+		reply.Note = p.savedNote(params.Values, edited, backup)
+	}
+	reply.valuesResult, err = p.Values(struct{}{})
+	return reply, err
 }
 
-type phraseParams struct {
-	Phrase string `json:"phrase"`
-}
-
-func (p *Page) RemovePhrase(params phraseParams) (result, error) {
-	if params.Phrase == "" {
-		return result{}, errors.New("phrase is missing")
+func (p *Page) savedNote(values schema.Values, edited []string, backup string) text.Text {
+	for _, entry := range modelEntries(values) {
+		edited = slices.AppendSeq(edited, maps.Keys(entry.(map[string]any)))
 	}
-	return resultOf(p.store.Update(func(stored schema.Values) bool {
-		listed := stored.WithDefaults()["phrases"].([]any)
-		kept := slices.DeleteFunc(slices.Clone(listed), func(phrase any) bool {
-			return schema.PhraseIdentity(phrase.(string)) == schema.PhraseIdentity(params.Phrase)
-		})
-		stored.Set("phrases", kept)
-		return len(kept) < len(listed)
-	})), nil
+	note, overridden := text.New("Saved. It applies now.", "已保存，立即生效。"), p.store.Overridden()
+	for _, key := range edited {
+		if variable := overridden[key]; variable != "" {
+			note = text.New("Saved, but %s overrides it in this run.", "已保存，但本次运行以 %s 为准。", variable)
+		}
+	}
+	if backup != "" {
+		note = note.Then(text.New("The broken file is kept as %s.", "损坏的文件已另存为 %s。", backup))
+	}
+	return note
 }

@@ -72,7 +72,7 @@ func (s *server) command(c typedCommand) (commandReply, error) {
 			lines = append(lines, s.whyNotGuarding(c.Session))
 		}
 		versions := strings.TrimSuffix(now.EngineVersion+", dsh "+s.host.DshVersion, ", dsh ")
-		lines = slices.Concat(lines, now.Warnings, []text.Text{text.New("engine %s", "引擎 %s", versions)})
+		lines = slices.Concat(lines, []text.Text{s.page.Story(c.Session)}, now.Warnings, []text.Text{text.New("engine %s", "引擎 %s", versions)})
 	}
 
 	// dsh does not tell a command the reader's language. If neither the page nor the session has, both serve.

@@ -1,4 +1,21 @@
-import type { Ask, Text } from './protocol.ts';
+import type { Status as EngineStatus, GuardState, Requests, StatusQuery, Text } from './wire.ts';
+
+/** The engine's status, or the bridge's word on why there is none. */
+export interface Status extends Partial<Omit<EngineStatus, 'state'>> {
+  state: GuardState | 'starting' | 'down' | 'unreachable';
+  reason?: Text;
+  dshVersion?: string;
+}
+
+export interface Methods extends Omit<Requests, 'status' | 'session/switch'> {
+  status: [StatusQuery, Status];
+  switch: Requests['session/switch'];
+}
+
+export type Ask = <Method extends keyof Methods>(
+  method: Method,
+  params: Methods[Method][0],
+) => Promise<Methods[Method][1]>;
 
 type Reply = { ok: true; value: unknown } | { ok: false; error: { message: string } };
 
@@ -13,12 +30,12 @@ const routes: Route[] = [
   ['/api', 'repeat-guard/call'],
   ['/repeat-guard', 'call'],
 ];
-const patienceMs = 10_000;
+const timeoutMs = 20_000;
 
 /** Talks to the bridge through dsh's own access-checked connection. */
 export function connect(rpc: Rpc): Ask {
   async function send(route: Route, method: string, params: unknown) {
-    const reply = await rpc.call(...route, { method, params }, AbortSignal.timeout(patienceMs));
+    const reply = await rpc.call(...route, { method, params }, AbortSignal.timeout(timeoutMs));
     if (!reply.ok) throw new Error(reply.error.message);
     return reply.value;
   }
@@ -49,3 +66,8 @@ export function failureText(failure: unknown): Text {
   const message = failure instanceof Error ? failure.message : String(failure);
   return { en: `The request failed: ${message}`, zh: `请求失败：${message}` };
 }
+
+export const askStatus = (ask: Ask, params: StatusQuery) =>
+  ask('status', params).catch((failure): Status => ({ state: 'unreachable', reason: failureText(failure) }));
+
+export const engineAnswers = ({ state }: Status) => !['starting', 'down', 'unreachable'].includes(state);

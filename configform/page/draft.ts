@@ -1,142 +1,162 @@
-import { failureText } from './connection.ts';
-import type { Ask, Faults, Saved, Text, Value, Values } from './protocol.ts';
+import { type Ask, failureText } from './connection.ts';
+import { Observable } from './observable.ts';
+import { asList, isSet, isWithin, keyOf, mergeLists, pick, type Schema, same, valueAt, withValueAt } from './schema.ts';
+import type { Faults, Text, Values, ValuesResult } from './wire.ts';
 
 export interface DraftState {
-  saved?: Saved;
+  schema?: Schema;
+  saved?: ValuesResult;
   edits: Values;
-  /** What each edited setting was when its editing began, by which the engine sees a change made elsewhere. */
+  /** What each edited setting was when its editing began, by which a change made elsewhere is seen. */
   base: Values;
-  /** Text in a list's input that has not been added yet. A save includes it. */
+  /** By path, the text in a list's input that has not been added yet. A save includes it. */
   typing: Record<string, string>;
+  /** By path. */
   errors: Faults;
-  conflicts: string[];
-  problem?: Text;
+  /** What the engine said of the last save, good or bad. */
+  message?: Text;
   phase: 'editing' | 'saving' | 'saved' | 'refused';
 }
 
-const untouched = { edits: {}, base: {}, typing: {}, errors: {}, conflicts: [], problem: undefined };
+const untouched = { edits: {}, base: {}, typing: {}, errors: {}, message: undefined, phase: 'editing' } as const;
+export const typingPauseMs = 250;
 
-export const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
-
-export function without<T>(record: Record<string, T>, ...keys: string[]): Record<string, T> {
-  return Object.fromEntries(Object.entries(record).filter(([key]) => !keys.includes(key)));
-}
+export const shownValues = ({ saved, edits }: DraftState): Values => ({ ...saved?.values, ...edits });
 
 /** Everything that a save would send. */
-export function unsavedValues({ saved, edits, typing }: DraftState): Values {
-  const values = { ...edits };
-  for (const [key, text] of Object.entries(typing)) {
-    const list = edits[key] ?? saved?.values[key];
-    if (text.trim() && Array.isArray(list)) values[key] = [...list, text];
+export function unsavedValues(state: DraftState): Values {
+  let values = shownValues(state);
+  for (const [path, text] of Object.entries(state.typing)) {
+    if (text.trim()) values = withValueAt(values, path, [...asList(valueAt(values, path)), text.trim()]);
   }
-  return values;
+  return pick(values, (key, value) => !same(value, state.saved?.values[key]));
 }
 
+/** Whether a setting that is being edited has been changed elsewhere too. */
+export const inConflict = ({ saved, base }: DraftState, key: string) =>
+  key in base && !same(base[key], saved?.values[key]);
+
 /** The form's unsaved edits. They live outside React, so closing Settings by mistake loses nothing. */
-export class Draft {
+export class Draft extends Observable<DraftState> {
   #ask: Ask;
-  #state: DraftState = { ...untouched, phase: 'editing' };
-  #listeners = new Set<() => void>();
   #loads = 0;
+  #checkTimer?: number;
 
   constructor(ask: Ask) {
+    super(untouched);
     this.#ask = ask;
   }
 
-  subscribe = (listener: () => void) => {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
-  };
-
-  snapshot = () => this.#state;
-
-  /** Follows changes made elsewhere, in the settings that are not being edited. */
   async load() {
     const load = ++this.#loads;
     const saved = await this.#ask('values', {});
-    if (load === this.#loads && !same(saved, this.#state.saved)) this.#update({ saved });
+    if (load !== this.#loads || this.state.phase === 'saving' || same(saved, this.state.saved)) return;
+    this.#follow(saved);
+    this.#checkSoon();
   }
 
-  edit(key: string, value: Value) {
-    const { saved, edits, base, errors, conflicts } = this.#state;
-    const stored = saved?.values[key] ?? value;
-    const settled = same(value, stored);
-    this.#update({
-      edits: settled ? without(edits, key) : { ...edits, [key]: value },
-      base: settled ? without(base, key) : { [key]: stored, ...base },
-      conflicts: conflicts.filter((other) => !settled || other !== key),
-      errors: without(errors, key),
-      phase: 'editing',
-    });
+  edit(path: string, value: unknown) {
+    const key = keyOf(path);
+    const { saved, edits, base, errors } = this.state;
+    this.#keepEdits(
+      { ...edits, [key]: withValueAt(shownValues(this.state), path, value)[key] },
+      { [key]: saved?.values[key], ...base },
+    );
+    this.#touch({ errors: pick(errors, (other) => !isWithin(other, path)) });
   }
 
-  type(key: string, text: string) {
-    const { typing, errors } = this.#state;
-    this.#update({ typing: { ...typing, [key]: text }, errors: without(errors, key), phase: 'editing' });
+  /** Edits, and drops any text half typed within the old value. */
+  replace(path: string, value: unknown) {
+    this.update({ typing: pick(this.state.typing, (other) => !isWithin(other, path)) });
+    this.edit(path, value);
+  }
+
+  type(path: string, text: string) {
+    this.#touch({ typing: { ...this.state.typing, [path]: text } });
   }
 
   /** Adds entries to a list and lets the engine merge duplicates. Resolves to whether there were any. */
-  async add(key: string, list: string[], entries: string[]): Promise<boolean> {
-    const longer = [...new Set([...list, ...entries])];
-    this.type(key, '');
-    this.edit(key, longer);
-    const checked = await this.#ask('validate', { values: { [key]: longer } }).catch(() => undefined);
-    const tidied = checked?.values[key];
-    if (checked && Array.isArray(tidied) && this.#state.edits[key] === longer) {
-      this.edit(key, tidied);
-      this.#update({ errors: { ...this.#state.errors, ...checked.errors } });
-    }
-    return (Array.isArray(tidied) ? tidied : longer).length < list.length + entries.length;
+  async add(path: string, entries: string[]): Promise<boolean> {
+    const list = () => asList(valueAt(shownValues(this.state), path));
+    const wanted = list().length + entries.length;
+    const longer = [...new Set([...list(), ...entries])];
+    this.replace(path, longer);
+    const key = keyOf(path);
+    const checked = await this.#ask('validate', { values: { [key]: shownValues(this.state)[key] } }).catch(() => {});
+    const tidied = valueAt(checked?.values, path);
+    if (tidied && same(list(), longer)) this.edit(path, tidied);
+    return list().length < wanted;
   }
 
-  /** Follows the removal of an entry from the saved list, so that it is no conflict with the user's own edits. */
-  forget(key: string, entry: string) {
-    const drop = (values: Values) => {
-      const list = values[key];
-      return Array.isArray(list) ? { ...values, [key]: list.filter((other) => other !== entry) } : values;
-    };
-    this.#update({ edits: drop(this.#state.edits), base: drop(this.#state.base) });
-  }
-
-  keepMine(key: string) {
-    const { base, conflicts, saved } = this.#state;
-    this.#update({
-      base: { ...base, [key]: saved?.values[key] ?? '' },
-      conflicts: conflicts.filter((other) => other !== key),
-      phase: 'editing',
-    });
+  /** Settles a conflict in favour of `value`. */
+  settle(key: string, value: unknown) {
+    this.update({ base: pick(this.state.base, (other) => other !== key) });
+    this.edit(key, value);
   }
 
   discard() {
-    this.#update({ ...untouched, phase: 'editing' });
+    this.update(untouched);
   }
 
-  async save(replaceBroken: boolean) {
-    const sent = this.#state;
-    this.#update({ phase: 'saving', problem: undefined });
-    try {
-      const base = { ...sent.saved?.values, ...sent.base };
-      const reply = await this.#ask('save', { values: unsavedValues(sent), base, replaceBroken });
-      this.#loads++; // a load that began before the save would bring back the old values
-      const { values, broken, errors, conflicts, problem } = reply;
-      const outcome = { saved: { values, broken }, errors, conflicts, problem };
-      if (!reply.saved) return this.#update({ ...outcome, phase: 'refused' });
+  forgetRefusal() {
+    if (this.state.phase === 'refused') this.#touch({});
+  }
 
-      // Whatever was typed while the request was under way is still unsaved.
-      const now = this.#state;
-      const unchanged = (part: 'edits' | 'typing') =>
-        Object.keys(now[part]).filter((k) => now[part][k] === sent[part][k]);
-      const edits = without(now.edits, ...unchanged('edits'));
-      const typing = without(now.typing, ...unchanged('typing'));
-      const rebased = Object.fromEntries(Object.entries(values).filter(([key]) => key in edits));
-      this.#update({ ...outcome, edits, typing, base: rebased, phase: 'saved' });
+  async save(replaceBroken: boolean): Promise<void> {
+    const { saved: before, base } = this.state;
+    const values = unsavedValues(this.state);
+    // Half-typed entries become edits, so that what is typed while the request is under way stays apart from them.
+    const sentBase = { ...pick(before?.values ?? {}, (key) => key in values), ...base };
+    this.update({ edits: values, base: sentBase, typing: {}, phase: 'saving', message: undefined });
+    try {
+      const { saved, errors, conflicts, problem, note, ...stored } = await this.#ask('save', {
+        values,
+        base: sentBase,
+        replaceBroken,
+      });
+      this.#loads++; // a load that began before the save would bring back the old values
+      if (saved) {
+        const edits = pick(this.state.edits, (key, value) => !same(value, values[key]));
+        this.update({ saved: stored, errors, message: note, phase: 'saved' });
+        return this.#keepEdits(edits, stored.values);
+      }
+      this.#follow(stored);
+      const merged = conflicts.length > 0 && !conflicts.some((key) => inConflict(this.state, key));
+      if (merged && !same(before?.values, stored.values)) return this.save(replaceBroken);
+      this.update({ errors, message: problem, phase: 'refused' });
     } catch (failure) {
-      this.#update({ problem: failureText(failure), phase: 'refused' });
+      this.update({ message: failureText(failure), phase: 'refused' });
     }
   }
 
-  #update(change: Partial<DraftState>) {
-    this.#state = { ...this.#state, ...change };
-    for (const listener of this.#listeners) listener();
+  /** Takes in changes made elsewhere. In a list of the kind that allows it, both sides' changes are kept. */
+  #follow(saved: ValuesResult) {
+    const [edits, base] = [{ ...this.state.edits }, { ...this.state.base }];
+    for (const key of Object.keys(edits).filter((key) => isSet(this.state.schema?.properties[key]))) {
+      edits[key] = mergeLists(base[key], edits[key], saved.values[key]);
+      base[key] = saved.values[key];
+    }
+    this.update({ saved, ...(this.state.phase === 'saved' && { phase: 'editing', message: undefined }) });
+    this.#keepEdits(edits, base);
+  }
+
+  #keepEdits(all: Values, base: Values) {
+    const edits = pick(all, (key, value) => !same(value, this.state.saved?.values[key]));
+    this.update({ edits, base: pick(base, (key) => key in edits) });
+  }
+
+  #touch(change: Partial<DraftState>) {
+    this.update({ ...change, message: undefined, phase: this.state.phase === 'saving' ? 'saving' : 'editing' });
+    this.#checkSoon();
+  }
+
+  /** Errors are always those of the values now shown, so that none outlasts its cause. */
+  #checkSoon() {
+    window.clearTimeout(this.#checkTimer);
+    this.#checkTimer = window.setTimeout(async () => {
+      const values = unsavedValues(this.state);
+      const checked = await this.#ask('validate', { values }).catch(() => {});
+      if (checked && same(values, unsavedValues(this.state))) this.update({ errors: checked.errors });
+    }, typingPauseMs);
   }
 }

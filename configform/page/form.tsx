@@ -1,43 +1,43 @@
 import * as React from 'react';
-import { usePage } from './context.ts';
-import { type DraftState, same, unsavedValues } from './draft.ts';
+import { Live, useObserved, usePage } from './context.ts';
+import { type DraftState, inConflict, shownValues, unsavedValues } from './draft.ts';
 import { Field } from './field.tsx';
-import { Chevron } from './parts.tsx';
-import type { Schema } from './protocol.ts';
-import { words } from './words.ts';
+import { Button, ConfirmButton, Icon, productName } from './parts.tsx';
+import { type Schema, same } from './schema.ts';
+import type { Text } from './wire.ts';
 
 /** Every setting of the schema, in its order: the ungrouped ones first, then the folded groups. */
-export function Form({ schema, onSaved }: { schema: Schema; onSaved(): void }) {
+export function Form({ schema }: { schema: Schema }) {
   const { draft, say } = usePage();
-  const state = React.useSyncExternalStore(draft.subscribe, draft.snapshot);
+  const { circumstances, refresh } = React.useContext(Live);
+  const state = useObserved(draft);
   const element = React.useRef<HTMLFormElement>(null);
+  React.useEffect(() => draft.forgetRefusal(), [draft, circumstances]);
   React.useEffect(() => {
     if (state.phase === 'refused') revealFaults(element.current);
   }, [state.phase]);
   if (!state.saved) return null;
 
-  const values = { ...state.saved.values, ...state.edits };
+  const values = shownValues(state);
   const inGroup = (id?: string) =>
     Object.entries(schema.properties).filter(([, field]) => field['x-form'].group === id);
-  const fields = (id?: string) =>
-    inGroup(id).map(([key, field]) => (
-      <Field key={key} name={key} schema={field} value={values[key] ?? field.default} state={state} />
-    ));
+  const fields = (id?: string) => inGroup(id).map(([key, field]) => <Field key={key} path={key} schema={field} />);
   const dirty = Object.keys(unsavedValues(state)).length > 0;
 
   async function save(replaceBroken: boolean) {
     if (state.phase === 'saving' || !(dirty || replaceBroken)) return;
     await draft.save(replaceBroken);
-    onSaved();
+    refresh();
   }
   function submit(event: React.FormEvent) {
     event.preventDefault();
     save(false);
   }
 
+  const { message, bad } = saveStatus(state, dirty);
   return (
     // noValidate: the engine judges values, and words its messages in dsh's language and not the browser's.
-    <form ref={element} aria-label={say(words.title)} noValidate onSubmit={submit}>
+    <form ref={element} aria-label={say(productName)} noValidate onSubmit={submit}>
       {fields()}
       {schema['x-groups'].map(({ id, label }) => {
         const changed = inGroup(id).filter(([key, field]) => !same(values[key], field.default)).length;
@@ -45,43 +45,50 @@ export function Form({ schema, onSaved }: { schema: Schema; onSaved(): void }) {
           <details key={id} className="rg-group">
             <summary>
               <span>{say(label)}</span>
-              {changed > 0 && <span className="rg-badge">{say(words.changedCount(changed))}</span>}
-              <Chevron />
+              {changed > 0 && (
+                <span className="rg-badge">{say({ en: `${changed} changed`, zh: `${changed} 项已修改` })}</span>
+              )}
+              <Icon name="chevron" />
             </summary>
             {fields(id)}
           </details>
         );
       })}
-      <SaveBar state={state} dirty={dirty} onReplaceBroken={() => save(true)} />
+      {/* aria-disabled, unlike disabled, lets a button keep the keyboard focus once it has done its work. */}
+      <div className="rg-savebar">
+        <p className={bad ? 'rg-error' : 'rg-help'} role="status" data-testid="save-status">
+          {message && say(message)}
+        </p>
+        {state.saved.broken && (
+          <ConfirmButton
+            text={{ en: 'Save over the broken file', zh: '覆盖损坏的文件并保存' }}
+            warning={{
+              en: 'The file will hold only the values shown here. Whatever else is in it stops applying, and is kept in a copy beside it.',
+              zh: '文件中将只保留这里显示的值。其余内容不再生效，只留在旁边的一份副本里。',
+            }}
+            yes={{ en: 'Replace the file', zh: '替换文件' }}
+            act={() => save(true)}
+          />
+        )}
+        <Button text={{ en: 'Discard', zh: '放弃修改' }} aria-disabled={!dirty} act={() => dirty && draft.discard()} />
+        <button type="submit" className="rg-button rg-primary" aria-disabled={!dirty || state.phase === 'saving'}>
+          {say({ en: 'Save', zh: '保存' })}
+        </button>
+      </div>
     </form>
   );
 }
 
-function SaveBar({ state, dirty, onReplaceBroken }: { state: DraftState; dirty: boolean; onReplaceBroken(): void }) {
-  const { draft, say } = usePage();
-  const refused = state.phase === 'refused';
-  let message = state.phase === 'saved' ? words.saved : undefined;
-  if (dirty) message = words.unsaved;
-  if (refused) message = state.problem ?? words.notSaved;
-  // aria-disabled, unlike disabled, lets a button keep the keyboard focus once it has done its work.
-  return (
-    <div className="rg-savebar">
-      <p className={refused ? 'rg-error' : 'rg-help'} role="status" data-testid="save-status">
-        {message && say(message)}
-      </p>
-      {state.saved?.broken && (
-        <button type="button" className="rg-button" onClick={onReplaceBroken}>
-          {say(words.replaceBroken)}
-        </button>
-      )}
-      <button type="button" className="rg-button" aria-disabled={!dirty} onClick={() => draft.discard()}>
-        {say(words.discard)}
-      </button>
-      <button type="submit" className="rg-button rg-primary" aria-disabled={!dirty || state.phase === 'saving'}>
-        {say(words.save)}
-      </button>
-    </div>
-  );
+function saveStatus(state: DraftState, dirty: boolean): { message?: Text; bad?: boolean } {
+  const { phase, message, errors, edits, saved } = state;
+  if (phase === 'refused' && message) return { message, bad: true };
+  if (Object.keys(errors).length > 0 || Object.keys(edits).some((key) => inConflict(state, key))) {
+    return { message: { en: 'Not saved: see the marked settings.', zh: '未保存，请检查标出的设置。' }, bad: true };
+  }
+  if (dirty && saved?.broken) {
+    return { message: { en: 'Cannot save while the file is broken.', zh: '设置文件已损坏，无法保存。' }, bad: true };
+  }
+  return { message: dirty ? { en: 'Unsaved changes', zh: '有未保存的修改' } : message };
 }
 
 function revealFaults(form: HTMLFormElement | null) {

@@ -1,95 +1,99 @@
 import * as React from 'react';
-import { Chart } from './chart.tsx';
-import { formatTime, useAction, usePage } from './context.ts';
-import { CutExcerpt, Notice } from './parts.tsx';
-import type { Activity, HistoryEntry, Result, Schema, Text } from './protocol.ts';
-import { kinds, outcomes, rules, words } from './words.ts';
+import { Chart, RecoveryTable } from './chart.tsx';
+import { formatNumber, useAction, useAnswer, usePage } from './context.ts';
+import { EntryView, useShowMore } from './entry.tsx';
+import { Button, ConfirmButton, Notice, OfferButton, Select } from './parts.tsx';
+import type { Activity, Choice, Text } from './wire.ts';
 
-const pageSize = 10;
-
-export function History({ activity, schema, refresh }: { activity: Activity; schema: Schema; refresh(): void }) {
-  const { ask, draft, say } = usePage();
-  const [shown, setShown] = React.useState(pageSize);
-  const [problem, run] = useAction(refresh);
-
-  async function removePhrase(phrase: string) {
-    const result = await ask('removePhrase', { phrase });
-    for (const [key, field] of Object.entries(schema.properties)) {
-      if (!result.problem && field['x-form'].widget === 'phrases') draft.forget(key, phrase);
-    }
-    return result;
-  }
-
+export function History({ activity }: { activity: Activity }) {
+  const { ask, say } = usePage();
+  const [problem, run] = useAction();
+  const records = formatNumber(activity.records);
+  // Advice that has been taken stays, with its undo, only until Settings is closed.
+  const advised = React.useRef(new Set<string | undefined>()).current;
+  for (const { done, change } of activity.offers) if (!done) advised.add(change.model);
+  const offers = activity.offers.filter(({ change }) => advised.has(change.model));
   return (
     <section className="rg-section" data-testid="history">
-      <div className="rg-line">
-        <h3>{say(words.history)}</h3>
-        <button type="button" className="rg-button" onClick={() => run(ask('clearHistory', {}))}>
-          {say(words.clearHistory)}
-        </button>
+      <div className="rg-line rg-wrap">
+        <h3>{say({ en: 'History', zh: '历史' })}</h3>
+        <ConfirmButton
+          text={{ en: 'Clear history', zh: '清空历史' }}
+          warning={{
+            en: 'Every record is erased for good, with the chart and the rows in your chats. The counters and the settings stay.',
+            zh: '所有记录将被永久删除，图表和对话中的提示行也会消失。计数和设置不受影响。',
+          }}
+          yes={{ en: 'Erase', zh: '删除' }}
+          act={() => run(ask('clearHistory', {}))}
+        />
       </div>
       <Notice text={problem} />
+      {offers.map((offer) => (
+        <div key={offer.change.model} className="rg-notice rg-info" data-testid="advice">
+          <OfferButton offer={offer} />
+        </div>
+      ))}
       <Chart days={activity.days} />
-      {activity.history.length === 0 && <p className="rg-help">{say(words.noHistory)}</p>}
-      <ol className="rg-history">
-        {activity.history.slice(0, shown).map((entry) => (
-          <Entry key={entry.id} entry={entry} removePhrase={removePhrase} refresh={refresh} />
-        ))}
-      </ol>
-      {activity.history.length > shown && (
-        <button type="button" className="rg-button" onClick={() => setShown(shown * 3)}>
-          {say(words.showMore)}
-        </button>
+      {activity.byModel.length + activity.byRemedy.length > 0 && (
+        <div className="rg-card rg-stack">
+          <RecoveryTable heading={{ en: 'By model', zh: '按模型' }} rows={activity.byModel} />
+          <RecoveryTable heading={{ en: 'By remedy', zh: '按对策' }} rows={activity.byRemedy} />
+          <p className="rg-help">
+            {say({
+              en: `Counted from the records below (${records}). Recovered means that real progress followed; the rest of that figure looped again or were ended.`,
+              zh: `根据下面的 ${records} 条记录统计。“已恢复”指随后有了真正的进展，其余的再次循环或被结束了回合。`,
+            })}
+          </p>
+        </div>
+      )}
+      {activity.records > 0 ? (
+        <Records activity={activity} />
+      ) : (
+        <p className="rg-help">{say({ en: 'The history is empty.', zh: '暂无记录。' })}</p>
       )}
     </section>
   );
 }
 
-interface EntryProps {
-  entry: HistoryEntry;
-  removePhrase(phrase: string): Promise<Result>;
-  refresh(): void;
-}
-
-function Entry({ entry, removePhrase, refresh }: EntryProps) {
-  const { say, language } = usePage();
-  const [problem, run] = useAction(refresh);
-  const { phrase, outcome, session } = entry;
-  // A record from a newer release may hold a name that this page has no words for.
-  const named = (names: Record<string, Text>, id = '') => (names[id] ? say(names[id]) : id);
+function Records({ activity }: { activity: Activity }) {
+  const { say } = usePage();
+  const [filter, setFilter] = React.useState({ search: '', rule: '', outcome: '' });
+  const [limit, more] = useShowMore(10);
+  const found = useAnswer('history', { ...filter, limit });
+  const search = say({ en: 'Search sessions, models and text', zh: '搜索会话、模型和内容' });
+  const select = (key: 'rule' | 'outcome', label: Text, all: Text, choices: Choice[]) => (
+    <Select
+      aria-label={say(label)}
+      value={filter[key]}
+      choices={[{ id: '', name: all }, ...choices]}
+      choose={(id) => setFilter({ ...filter, [key]: id })}
+    />
+  );
   return (
-    <li data-testid="history-entry">
-      <div className="rg-line">
-        <span>{[named(kinds, entry.kind), named(rules, entry.rule)].filter(Boolean).join(' · ')}</span>
-        {outcome && (
-          <span className="rg-badge" data-outcome={outcome}>
-            {named(outcomes, outcome)}
-          </span>
-        )}
+    <>
+      <div className="rg-filters">
+        <input
+          className="rg-input"
+          type="search"
+          aria-label={search}
+          placeholder={search}
+          value={filter.search}
+          onChange={(event) => setFilter({ ...filter, search: event.target.value })}
+        />
+        {select('rule', { en: 'Rule', zh: '规则' }, { en: 'All rules', zh: '全部规则' }, activity.rules)}
+        {select('outcome', { en: 'Outcome', zh: '结果' }, { en: 'All outcomes', zh: '全部结果' }, activity.outcomes)}
       </div>
-      <p className="rg-help rg-facts">
-        <time dateTime={entry.time}>{formatTime(entry.time, language)}</time>
-        {entry.model && <span>{entry.model}</span>}
-        {session && (
-          <span title={session}>
-            {say(words.session)} {session.replace(/^session-/, '').slice(0, 8)}
-          </span>
-        )}
+      <p className="rg-help" role="status" data-testid="matches">
+        {found &&
+          Object.values(filter).some(Boolean) &&
+          say({ en: `Matching records: ${found.total}`, zh: `符合条件的记录：${found.total} 条` })}
       </p>
-      <p className="rg-reason">{say(entry.reason)}</p>
-      <CutExcerpt before={entry.before} after={entry.after} />
-      {phrase && (
-        // The same button stays after the removal, so that it keeps the keyboard focus.
-        <button
-          type="button"
-          className="rg-link"
-          aria-disabled={!entry.listed}
-          onClick={() => entry.listed && run(removePhrase(phrase))}
-        >
-          {say(entry.listed ? words.removePhrase(phrase) : words.phraseRemoved(phrase))}
-        </button>
-      )}
-      <Notice text={problem} />
-    </li>
+      <ol className="rg-entries">
+        {found?.entries.map((entry) => (
+          <EntryView key={entry.id} entry={entry} />
+        ))}
+      </ol>
+      {found && found.total > found.entries.length && <Button {...more} />}
+    </>
   );
 }

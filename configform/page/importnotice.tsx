@@ -1,14 +1,15 @@
 import * as React from 'react';
 import { usePage } from './context.ts';
-import type { ImportNote, Schema } from './protocol.ts';
-import { words } from './words.ts';
+import { Button } from './parts.tsx';
+import { labelOf, type Schema } from './schema.ts';
+import type { Note } from './wire.ts';
 
-export function ImportNotice({ note, schema }: { note: ImportNote; schema: Schema }) {
+export function ImportNotice({ note: { keys, from, skipped = {} }, schema }: { note: Note; schema: Schema }) {
   const { ask, say } = usePage();
   const [dismissed, setDismissed] = React.useState(false);
   if (dismissed) return null;
 
-  const label = (key: string) => say(schema.properties[key]?.['x-form'].label ?? { en: key, zh: key });
+  const label = (path: string) => say(labelOf(schema, path));
   function dismiss() {
     setDismissed(true);
     ask('dismissImport', {}).catch(() => {}); // at worst the notice comes back next time
@@ -16,16 +17,21 @@ export function ImportNotice({ note, schema }: { note: ImportNote; schema: Schem
   return (
     <div className="rg-notice rg-info rg-line" data-testid="import-notice">
       <div>
-        {note.keys.length > 0 && (
-          <p>{say(words.imported(note.keys.map(label).join(say(words.listSeparator)), note.from))}</p>
+        {keys.length > 0 && (
+          <p>
+            {say({
+              en: `Imported from the npm plugin dsh-repeat-guard: ${keys.map(label).join(', ')}. Its file, ${from}, is untouched.`,
+              zh: `已从 npm 插件 dsh-repeat-guard 导入：${keys.map(label).join('、')}。它的文件 ${from} 未作改动。`,
+            })}
+          </p>
         )}
-        {Object.entries(note.skipped ?? {}).map(([key, fault]) => (
-          <p key={key}>{say(words.notImported(label(key), say(fault)))}</p>
+        {Object.entries(skipped).map(([path, fault]) => (
+          <p key={path}>
+            {say({ en: `Left out of ${label(path)}: ${fault.en}`, zh: `“${label(path)}”中未能导入：${fault.zh}` })}
+          </p>
         ))}
       </div>
-      <button type="button" className="rg-link" onClick={dismiss}>
-        {say(words.dismiss)}
-      </button>
+      <Button text={{ en: 'Dismiss', zh: '知道了' }} className="rg-link" act={dismiss} />
     </div>
   );
 }

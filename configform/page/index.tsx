@@ -1,20 +1,22 @@
 // The part of the plugin that runs in dsh's web page.
 import * as React from 'react';
-import { connect, type Rpc } from './connection.ts';
+import { Indicator, TurnRow } from './chat.tsx';
+import { askStatus, connect, type Rpc } from './connection.ts';
 import { Page, type PageContext } from './context.ts';
 import { Draft } from './draft.ts';
-import { Indicator } from './indicator.tsx';
+import { productName } from './parts.tsx';
 import { Section } from './section.tsx';
 import activityCss from './styles/activity.css';
 import baseCss from './styles/base.css';
+import chatCss from './styles/chat.css';
 import formCss from './styles/form.css';
-import { words } from './words.ts';
+import narrowCss from './styles/narrow.css';
 
 interface Slot {
   name: string;
-  id: string;
-  order: number;
   label?: () => string;
+  priority?: number;
+  select?: () => unknown;
 }
 
 interface ClientContext {
@@ -23,7 +25,7 @@ interface ClientContext {
   locale: { getSnapshot(): { active: string }; subscribe(listener: () => void): () => void };
   slots: {
     inject(name: string, register: () => unknown): void;
-    register<Props>(slot: Slot, component: React.ComponentType<Props>): unknown;
+    register<Props>(slot: Slot & { id: string; order: number }, component: React.ComponentType<Props>): unknown;
   };
 }
 
@@ -48,18 +50,23 @@ export function apply(ctx: ClientContext) {
         </Page.Provider>
       );
     }
-    ctx.slots.inject(slot.name, () => ctx.slots.register(slot, WithPage));
+    ctx.slots.inject(slot.name, () => ctx.slots.register({ id: 'repeat-guard', order: 50, ...slot }, WithPage));
   }
 
   ctx.effect(() => {
     const style = document.createElement('style');
-    style.textContent = baseCss + formCss + activityCss;
+    style.textContent = baseCss + formCss + activityCss + chatCss + narrowCss;
     document.head.append(style);
     return () => style.remove();
   });
-  fill(
-    { name: 'settings.section', id: 'repeat-guard', order: 50, label: () => words.title[activeLanguage()] },
-    Section,
-  );
-  fill({ name: 'conversation.composer.dock', id: 'repeat-guard', order: 50 }, Indicator);
+  // dsh does not tell a command the reader's language, and `/repeat-guard` may be the first thing typed.
+  ctx.effect(() => {
+    const tellLanguage = () => void askStatus(ask, { lang: activeLanguage() });
+    tellLanguage();
+    return watchLanguage(tellLanguage);
+  });
+  fill({ name: 'settings.section', label: () => productName[activeLanguage()] }, Section);
+  fill({ name: 'conversation.composer.dock' }, Indicator);
+  // On dsh 0.1 only the first entry that selects a turn is drawn under it, so this one lets all others go first.
+  fill({ name: 'conversation.chat.turnTail', priority: 1000, select: () => true }, TurnRow);
 }

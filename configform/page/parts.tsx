@@ -1,8 +1,9 @@
 // Small pieces that several parts of the page share.
 import * as React from 'react';
-import { usePage } from './context.ts';
-import type { Excerpt, Text } from './protocol.ts';
-import { words } from './words.ts';
+import { onceOnly, useAction, usePage } from './context.ts';
+import type { Offer, Text } from './wire.ts';
+
+export const productName: Text = { en: 'Repeat Guard', zh: '复读打断' };
 
 /** A warning. The engine marks commands with backticks. */
 export function Notice({ text }: { text: Text | undefined }) {
@@ -16,10 +17,69 @@ export function Notice({ text }: { text: Text | undefined }) {
   );
 }
 
+interface ButtonProps extends React.ButtonHTMLAttributes<HTMLButtonElement> {
+  text: Text;
+  act(): void;
+}
+
+export function Button({ text, act, ...attributes }: ButtonProps) {
+  const { say } = usePage();
+  return (
+    <button type="button" className="rg-button" onClick={onceOnly(act)} {...attributes}>
+      {say(text)}
+    </button>
+  );
+}
+
+/** A button for what cannot be undone. It first says what will be lost, on a line of its own below. */
+export function ConfirmButton({ text, warning, yes, act }: { text: Text; warning: Text; yes: Text; act(): void }) {
+  const { say } = usePage();
+  const [asking, setAsking] = React.useState(false);
+  const id = React.useId();
+  function close() {
+    setAsking(false);
+    document.getElementById(id)?.focus();
+  }
+  return (
+    <>
+      <Button id={id} text={text} aria-expanded={asking} act={() => setAsking(!asking)} />
+      {asking && (
+        <div className="rg-notice rg-confirm" role="alertdialog" aria-labelledby={id} aria-describedby={`${id}-why`}>
+          <p id={`${id}-why`}>{say(warning)}</p>
+          <Button text={{ en: 'Cancel', zh: '取消' }} autoFocus act={close} />
+          <Button
+            text={yes}
+            className="rg-button rg-danger"
+            act={() => {
+              close();
+              act();
+            }}
+          />
+        </div>
+      )}
+    </>
+  );
+}
+
+/** A change to the settings that the engine proposes. Once it is made, the same button takes it back. */
+export function OfferButton({ offer: { note, label, change } }: { offer: Offer }) {
+  const { ask, say } = usePage();
+  const [problem, run] = useAction();
+  return (
+    <div className="rg-offer">
+      <p>
+        <span role="status">{note && `${say(note)} `}</span>
+        <Button text={label} className="rg-link" act={() => run(ask('apply', change))} />
+      </p>
+      <Notice text={problem} />
+    </div>
+  );
+}
+
 const shownLines = 4;
 
 /** The lines either side of a cut, with the cut marked. */
-export function CutExcerpt({ before = '', after = '' }: Excerpt) {
+export function CutExcerpt({ before = '', after = '' }: { before?: string; after?: string }) {
   const { say } = usePage();
   if (!before && !after) return null;
   // Singing is mostly blank lines, which would push the cut point out of sight.
@@ -30,7 +90,7 @@ export function CutExcerpt({ before = '', after = '' }: Excerpt) {
     <div className="rg-excerpt" data-testid="excerpt">
       {kept.length > shownLines && '… '}
       {kept.slice(-shownLines).join('\n')}
-      {after && <mark>{say(words.cutHere)}</mark>}
+      {after && <mark>{say({ en: 'cut', zh: '打断处' })}</mark>}
       <del>
         {dropped.slice(0, shownLines).join('\n')}
         {dropped.length > shownLines && ' …'}
@@ -39,10 +99,63 @@ export function CutExcerpt({ before = '', after = '' }: Excerpt) {
   );
 }
 
-export function Chevron() {
+interface SelectProps extends React.SelectHTMLAttributes<HTMLSelectElement> {
+  choices: { id: string; name: Text }[];
+  choose(id: string): void;
+}
+
+export function Select({ choices, choose, ...attributes }: SelectProps) {
+  const { say } = usePage();
   return (
-    <svg className="rg-chevron" width="14" height="14" viewBox="0 0 14 14" aria-hidden="true">
-      <path d="M3.5 5.5 7 9l3.5-3.5" fill="none" stroke="currentColor" strokeWidth="1.2" strokeLinecap="round" />
+    <span className="rg-select">
+      <select {...attributes} onChange={(event) => choose(event.target.value)}>
+        {choices.map(({ id, name }) => (
+          <option key={id} value={id}>
+            {say(name)}
+          </option>
+        ))}
+      </select>
+      <Icon name="chevron" />
+    </span>
+  );
+}
+
+const icons = {
+  chevron: 'M3.5 5.5 7 9l3.5-3.5',
+  cross: 'm4 4 6 6m0-6-6 6',
+  up: 'M7 11V3M3.5 6.5 7 3l3.5 3.5',
+  down: 'M7 3v8M3.5 7.5 7 11l3.5-3.5',
+  shield: 'M7 1.5 2.5 3v3.7c0 2.7 1.8 4.8 4.5 5.8 2.7-1 4.5-3.1 4.5-5.8V3z',
+};
+
+export function Icon({ name }: { name: keyof typeof icons }) {
+  return (
+    <svg className={`rg-icon rg-${name}`} viewBox="0 0 14 14" aria-hidden="true">
+      <path d={icons[name]} />
     </svg>
+  );
+}
+
+export function IconButton({ icon, text, act, ...attributes }: ButtonProps & { icon: keyof typeof icons }) {
+  const label = usePage().say(text);
+  return (
+    <button type="button" className="rg-icon-button" aria-label={label} onClick={onceOnly(act)} {...attributes}>
+      <Icon name={icon} />
+    </button>
+  );
+}
+
+/** Figures side by side, each under its name. */
+export function Figures({ figures }: { figures: { id: string; name: Text; value: string }[] }) {
+  const { say } = usePage();
+  return (
+    <dl className="rg-figures">
+      {figures.map(({ id, name, value }) => (
+        <div key={id}>
+          <dt>{say(name)}</dt>
+          <dd data-testid={`${id}-count`}>{value}</dd>
+        </div>
+      ))}
+    </dl>
   );
 }

@@ -1,71 +1,74 @@
 import * as React from 'react';
-import { failureText } from './connection.ts';
-import { usePage, usePoll } from './context.ts';
-import { Counters } from './counters.tsx';
+import { lastDays } from './chart.tsx';
+import { askStatus, engineAnswers, failureText, type Status } from './connection.ts';
+import { Live, type PageContext, useObserved, usePage } from './context.ts';
 import { Form } from './form.tsx';
 import { History } from './history.tsx';
 import { ImportNotice } from './importnotice.tsx';
-import { Notice } from './parts.tsx';
-import type { Activity, Methods, Text } from './protocol.ts';
-import { type ShownStatus, StatusCard } from './status.tsx';
+import { Feed } from './observable.ts';
+import { Notice, productName } from './parts.tsx';
+import { PastSessions } from './pastsessions.tsx';
+import type { Schema } from './schema.ts';
+import { StatusCard } from './status.tsx';
 import { TryIt } from './tryit.tsx';
-import { words } from './words.ts';
+import type { Activity, FormResult, Text } from './wire.ts';
 
 /** Settings → Repeat Guard. */
 export function Section() {
-  const { say } = usePage();
-  const { status, form, activity, problem, refresh } = useEngine();
+  const page = usePage();
+  const feed = React.useMemo(() => settingsFeed(page), [page]);
+  const view = useObserved(feed);
+  const { status, form, activity, problem } = view;
+  const schema = form?.schema as Schema | undefined;
+  const circumstances = JSON.stringify([status?.state, status?.warnings, activity?.problem]);
   return (
-    <div className="rg-page" data-testid="repeat-guard-page">
-      <h2>{say(words.title)}</h2>
-      <p className="rg-intro">{say(words.intro)}</p>
-      <StatusCard status={status}>{activity && <Counters activity={activity} refresh={refresh} />}</StatusCard>
-      <Notice text={problem ?? activity?.problem} />
-      {form?.imported && <ImportNotice note={form.imported} schema={form.schema} />}
-      {form && <Form schema={form.schema} onSaved={refresh} />}
-      {form && <TryIt schema={form.schema} />}
-      {form && activity && <History activity={activity} schema={form.schema} refresh={refresh} />}
-    </div>
+    <Live.Provider value={{ tick: view, circumstances, refresh: feed.refresh }}>
+      <div className="rg rg-page" data-testid="repeat-guard-page">
+        <h2>{page.say(productName)}</h2>
+        <p className="rg-intro">
+          {page.say({
+            en: 'Cuts reasoning loops and spinning tool calls, and puts the agent back to work.',
+            zh: '打断思考中的循环和原地打转的工具调用，让智能体继续完成任务。',
+          })}
+        </p>
+        <StatusCard status={status} activity={activity} />
+        <Notice text={problem ?? activity?.problem} />
+        {schema && activity && (
+          <>
+            {form?.imported && <ImportNotice note={form.imported} schema={schema} />}
+            <Form schema={schema} />
+            <TryIt schema={schema} models={activity.byModel.map(({ id }) => id)} />
+            <PastSessions />
+            <History activity={activity} />
+          </>
+        )}
+      </div>
+    </Live.Provider>
   );
 }
 
-interface EngineView {
-  status: ShownStatus;
-  form?: ReturnType<Methods['form']>;
+interface View {
+  status?: Status;
+  form?: FormResult;
   activity?: Activity;
   problem?: Text;
 }
 
-/** Keeps the page's data live. While the engine is away, the last data stays and the status says so. */
-function useEngine() {
-  const { ask, draft } = usePage();
-  const [view, setView] = React.useState<EngineView>({ status: { state: 'loading', warnings: [] } });
-  const form = React.useRef<EngineView['form']>(undefined);
-  const latest = React.useRef(0);
-
-  const refresh = React.useCallback(async () => {
-    const round = ++latest.current;
-    const show = (change: Partial<EngineView>) => {
-      if (round === latest.current) setView((shown) => ({ ...shown, ...change }));
-    };
-    const status = await ask('status', {}).catch(
-      (failure): ShownStatus => ({ state: 'unreachable', reason: failureText(failure), warnings: [] }),
-    );
-    show({ status });
-    if (!['guarding', 'observing', 'off'].includes(status.state)) return show({ problem: undefined });
+/** While the engine is away, the last data stays and the status says so. */
+function settingsFeed({ ask, draft, language }: PageContext) {
+  let form: FormResult | undefined;
+  return new Feed<View>({}, async () => {
+    const status = await askStatus(ask, { lang: language });
+    if (!engineAnswers(status)) return { status, problem: undefined };
     try {
-      const [loaded, activity] = await Promise.all([
-        form.current ?? ask('form', {}),
-        ask('activity', {}),
-        draft.load(),
-      ]);
-      form.current = loaded;
-      show({ form: loaded, activity, problem: undefined });
+      if (!form) {
+        form = await ask('form', {});
+        draft.update({ schema: form.schema as Schema });
+      }
+      const [activity] = await Promise.all([ask('activity', { midnights: lastDays() }), draft.load()]);
+      return { status, form, activity, problem: undefined };
     } catch (failure) {
-      show({ problem: failureText(failure) });
+      return { status, problem: failureText(failure) };
     }
-  }, [ask, draft]);
-
-  usePoll(refresh);
-  return { ...view, refresh };
+  });
 }

@@ -5,48 +5,118 @@ export type Rung = 'steer' | 'narrow' | 'clean' | 'thinking-off' | 'fallback' | 
 export type Outcome = 'pending' | 'recovered' | 'looped-again' | 'gave-up' | 'observed' | 'interrupted' | 'not-needed';
 export type Lang = 'en' | 'zh';
 export type GuardState = 'guarding' | 'observing' | 'off';
+export type Where = 'reasoning' | 'answer' | 'arguments';
 
 export interface Wire {
   requests: Requests;
 }
 export interface Requests {
-  activity: [Empty, ActivityResult];
+  activity: [ActivityParams, Activity];
+  apply: [Change, Result];
   clearHistory: [Empty, Result];
   dismissImport: [Empty, Result];
   form: [Empty, FormResult];
-  removePhrase: [PhraseParams, Result];
+  history: [HistoryQuery, HistoryResult];
   resetCounter: [Empty, Result];
   save: [SaveParams, SaveResult];
-  session: [SessionParams, SessionCuts];
+  scan: [Empty, ScanResult];
+  session: [SessionParams, SessionResult];
   'session/switch': [Switch, Empty];
+  startScan: [Empty, Result];
   status: [StatusQuery, Status];
+  stopScan: [Empty, Result];
   try: [TryParams, TryResult];
   validate: [Draft, ValidateResult];
   values: [Empty, ValuesResult];
 }
-export interface Empty {
-  [k: string]: never;
+export interface ActivityParams {
+  midnights: string[];
 }
-export interface ActivityResult {
+export interface Activity {
   problem?: Text;
-  counts: {
-    [k: string]: number;
-  };
+  counters: Counter[];
   since?: string;
-  days: ChartDay[];
-  history: HistoryEntry[];
+  days: Day[];
+  records: number;
+  byModel: Recovery[];
+  byRemedy: Recovery[];
+  offers: Offer[];
+  rules: Choice[];
+  outcomes: Choice[];
 }
 export interface Text {
   en: string;
   zh: string;
 }
-export interface ChartDay {
-  date: string;
-  cuts: number;
-  recovered: number;
-  failed: number;
+export interface Counter {
+  id: string;
+  name: Text;
+  count: number;
 }
-export interface HistoryEntry {
+export interface Day {
+  times: number;
+  recovered: number;
+  known: number;
+  start: string;
+}
+export interface Recovery {
+  id: string;
+  name: Text;
+  times: number;
+  recovered: number;
+  known: number;
+  requests: number;
+}
+export interface Offer {
+  note?: Text;
+  label: Text;
+  change: Change;
+  done?: boolean;
+}
+export interface Change {
+  model?: string;
+  phrase?: string;
+  listed?: boolean;
+  key?: string;
+  value?: unknown;
+}
+export interface Choice {
+  id: string;
+  name: Text;
+}
+export interface Result {
+  problem?: Text;
+}
+export interface Empty {
+  [k: string]: never;
+}
+export interface FormResult {
+  schema: unknown;
+  imported?: Note;
+}
+export interface Note {
+  version: number;
+  from: string;
+  keys: string[];
+  skipped?: Faults;
+  dismissed?: boolean;
+}
+export interface Faults {
+  [k: string]: Text;
+}
+export interface HistoryQuery {
+  session?: string;
+  turn?: number;
+  search?: string;
+  rule?: string;
+  outcome?: string;
+  limit: number;
+}
+export interface HistoryResult {
+  entries: Entry[];
+  total: number;
+}
+export interface Entry {
   id: string;
   time: string;
   kind: Action;
@@ -65,27 +135,10 @@ export interface HistoryEntry {
   rung?: Rung;
   requests?: number;
   outcome?: Outcome;
-  listed?: boolean;
-}
-export interface Result {
-  problem?: Text;
-}
-export interface FormResult {
-  schema: unknown;
-  imported?: Note;
-}
-export interface Note {
-  version: number;
-  from: string;
-  keys: string[];
-  skipped?: Faults;
-  dismissed?: boolean;
-}
-export interface Faults {
-  [k: string]: Text;
-}
-export interface PhraseParams {
-  phrase: string;
+  heading: Text;
+  outcomeName?: Text;
+  remedy?: Text;
+  offer?: Offer;
 }
 export interface SaveParams {
   values: Values;
@@ -99,17 +152,55 @@ export interface SaveResult {
   problem?: Text;
   values: Values;
   broken: boolean;
+  overridden: {
+    [k: string]: Text;
+  };
   saved: boolean;
+  note?: Text;
   errors: Faults;
   conflicts: string[];
+}
+export interface ScanResult {
+  running: boolean;
+  done: number;
+  total: number;
+  report?: PastReport;
+}
+export interface PastReport {
+  loopChars: number;
+  loopMs: number;
+  loopCalls: number;
+  idleSteps?: number;
+  sessions: number;
+  worst: PastSession[];
+  phrases: Offer[];
+  problems: Text[];
+}
+export interface PastSession {
+  loopChars: number;
+  loopMs: number;
+  loopCalls: number;
+  idleSteps?: number;
+  id: string;
+  title: string;
+  time?: string;
+  findings: number;
 }
 export interface SessionParams {
   session: string;
 }
-export interface SessionCuts {
-  count: number;
-  summary: string;
-  time?: string;
+export interface SessionResult {
+  summary?: Text;
+  turns: {
+    [k: string]: TurnSummary;
+  };
+}
+/**
+ * This interface was referenced via the `patternProperty` "^[0-9]+$".
+ */
+export interface TurnSummary {
+  summary: Text;
+  ended?: boolean;
 }
 export interface Switch {
   session: string;
@@ -128,14 +219,17 @@ export interface Status {
 export interface TryParams {
   values: Values;
   text: string;
+  model?: string;
+  where?: Where;
+  context?: string;
 }
 export interface TryResult {
   problem?: Text;
   errors?: Faults;
   cut?: TrialCut;
+  spared?: Text;
 }
 export interface TrialCut {
-  rule: string;
   reason: Text;
   at: number;
   keep: number;
@@ -152,4 +246,7 @@ export interface ValidateResult {
 export interface ValuesResult {
   values: Values;
   broken: boolean;
+  overridden: {
+    [k: string]: Text;
+  };
 }

@@ -35,17 +35,20 @@ __export(index_exports, {
   inject: () => inject
 });
 module.exports = __toCommonJS(index_exports);
-var React14 = __toESM(require("react"), 1);
+var React17 = __toESM(require("react"), 1);
+
+// configform/page/chat.tsx
+var React5 = __toESM(require("react"), 1);
 
 // configform/page/connection.ts
 var routes = [
   ["/api", "repeat-guard/call"],
   ["/repeat-guard", "call"]
 ];
-var patienceMs = 1e4;
+var timeoutMs = 2e4;
 function connect(rpc) {
   async function send(route, method, params) {
-    const reply = await rpc.call(...route, { method, params }, AbortSignal.timeout(patienceMs));
+    const reply = await rpc.call(...route, { method, params }, AbortSignal.timeout(timeoutMs));
     if (!reply.ok) throw new Error(reply.error.message);
     return reply.value;
   }
@@ -72,6 +75,8 @@ function failureText(failure) {
   const message = failure instanceof Error ? failure.message : String(failure);
   return { en: `The request failed: ${message}`, zh: `请求失败：${message}` };
 }
+var askStatus = (ask, params) => ask("status", params).catch((failure) => ({ state: "unreachable", reason: failureText(failure) }));
+var engineAnswers = ({ state }) => !["starting", "down", "unreachable"].includes(state);
 
 // configform/page/context.ts
 var React = __toESM(require("react"), 1);
@@ -81,298 +86,86 @@ function usePage() {
   if (!page) throw new Error("usePage needs a Page provider");
   return page;
 }
-var pollMs = 1500;
-function usePoll(load, live = true) {
-  React.useEffect(() => {
-    let timer;
-    let ended = false;
-    async function poll(first) {
-      if (first || !document.hidden) await load();
-      if (live && !ended) timer = window.setTimeout(() => poll(false), pollMs);
-    }
-    poll(true);
-    return () => {
-      ended = true;
-      window.clearTimeout(timer);
-    };
-  }, [load, live]);
+var Live = React.createContext({ tick: 0, circumstances: "", refresh() {
+} });
+function useObserved(source) {
+  const subscribe = React.useCallback((listener) => source.subscribe(listener), [source]);
+  return React.useSyncExternalStore(subscribe, () => source.state);
 }
-function useAction(refresh) {
+function useAnswer(method, params) {
+  const { ask } = usePage();
+  const { tick } = React.useContext(Live);
+  const [answer, setAnswer] = React.useState({ round: 0 });
+  const asked = React.useRef(0);
+  const request = JSON.stringify(params);
+  React.useEffect(() => {
+    const round = ++asked.current;
+    ask(method, JSON.parse(request)).then(
+      (value) => setAnswer((shown) => shown.round < round ? { round, value } : shown),
+      () => {
+      }
+    );
+  }, [ask, method, request, tick]);
+  return answer.value;
+}
+function useAction() {
+  const { circumstances, refresh } = React.useContext(Live);
   const [problem, setProblem] = React.useState();
+  React.useEffect(() => setProblem(void 0), [circumstances]);
   async function run(request) {
     setProblem(await request.then((result) => result.problem, failureText));
     refresh();
   }
   return [problem, run];
 }
+var onceOnly = (act) => (event) => {
+  if (event.detail < 2) act();
+};
+var formatNumber = (count) => count.toLocaleString("en");
 function formatTime(time, language) {
   return new Date(time).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
 }
 
-// configform/page/draft.ts
-var untouched = { edits: {}, base: {}, typing: {}, errors: {}, conflicts: [], problem: void 0 };
-var same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
-function without(record, ...keys) {
-  return Object.fromEntries(Object.entries(record).filter(([key]) => !keys.includes(key)));
-}
-function unsavedValues({ saved, edits, typing }) {
-  const values = { ...edits };
-  for (const [key, text] of Object.entries(typing)) {
-    const list = edits[key] ?? saved?.values[key];
-    if (text.trim() && Array.isArray(list)) values[key] = [...list, text];
-  }
-  return values;
-}
-var Draft = class {
-  #ask;
-  #state = { ...untouched, phase: "editing" };
-  #listeners = /* @__PURE__ */ new Set();
-  #loads = 0;
-  constructor(ask) {
-    this.#ask = ask;
-  }
-  subscribe = (listener) => {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
-  };
-  snapshot = () => this.#state;
-  /** Follows changes made elsewhere, in the settings that are not being edited. */
-  async load() {
-    const load = ++this.#loads;
-    const saved = await this.#ask("values", {});
-    if (load === this.#loads && !same(saved, this.#state.saved)) this.#update({ saved });
-  }
-  edit(key, value) {
-    const { saved, edits, base, errors, conflicts } = this.#state;
-    const stored = saved?.values[key] ?? value;
-    const settled = same(value, stored);
-    this.#update({
-      edits: settled ? without(edits, key) : { ...edits, [key]: value },
-      base: settled ? without(base, key) : { [key]: stored, ...base },
-      conflicts: conflicts.filter((other) => !settled || other !== key),
-      errors: without(errors, key),
-      phase: "editing"
-    });
-  }
-  type(key, text) {
-    const { typing, errors } = this.#state;
-    this.#update({ typing: { ...typing, [key]: text }, errors: without(errors, key), phase: "editing" });
-  }
-  /** Adds entries to a list and lets the engine merge duplicates. Resolves to whether there were any. */
-  async add(key, list, entries) {
-    const longer = [.../* @__PURE__ */ new Set([...list, ...entries])];
-    this.type(key, "");
-    this.edit(key, longer);
-    const checked = await this.#ask("validate", { values: { [key]: longer } }).catch(() => void 0);
-    const tidied = checked?.values[key];
-    if (checked && Array.isArray(tidied) && this.#state.edits[key] === longer) {
-      this.edit(key, tidied);
-      this.#update({ errors: { ...this.#state.errors, ...checked.errors } });
-    }
-    return (Array.isArray(tidied) ? tidied : longer).length < list.length + entries.length;
-  }
-  /** Follows the removal of an entry from the saved list, so that it is no conflict with the user's own edits. */
-  forget(key, entry) {
-    const drop = (values) => {
-      const list = values[key];
-      return Array.isArray(list) ? { ...values, [key]: list.filter((other) => other !== entry) } : values;
-    };
-    this.#update({ edits: drop(this.#state.edits), base: drop(this.#state.base) });
-  }
-  keepMine(key) {
-    const { base, conflicts, saved } = this.#state;
-    this.#update({
-      base: { ...base, [key]: saved?.values[key] ?? "" },
-      conflicts: conflicts.filter((other) => other !== key),
-      phase: "editing"
-    });
-  }
-  discard() {
-    this.#update({ ...untouched, phase: "editing" });
-  }
-  async save(replaceBroken) {
-    const sent = this.#state;
-    this.#update({ phase: "saving", problem: void 0 });
-    try {
-      const base = { ...sent.saved?.values, ...sent.base };
-      const reply = await this.#ask("save", { values: unsavedValues(sent), base, replaceBroken });
-      this.#loads++;
-      const { values, broken, errors, conflicts, problem } = reply;
-      const outcome = { saved: { values, broken }, errors, conflicts, problem };
-      if (!reply.saved) return this.#update({ ...outcome, phase: "refused" });
-      const now = this.#state;
-      const unchanged = (part) => Object.keys(now[part]).filter((k) => now[part][k] === sent[part][k]);
-      const edits = without(now.edits, ...unchanged("edits"));
-      const typing = without(now.typing, ...unchanged("typing"));
-      const rebased = Object.fromEntries(Object.entries(values).filter(([key]) => key in edits));
-      this.#update({ ...outcome, edits, typing, base: rebased, phase: "saved" });
-    } catch (failure) {
-      this.#update({ problem: failureText(failure), phase: "refused" });
-    }
-  }
-  #update(change) {
-    this.#state = { ...this.#state, ...change };
-    for (const listener of this.#listeners) listener();
-  }
-};
-
-// configform/page/indicator.tsx
-var React2 = __toESM(require("react"), 1);
-
-// configform/page/words.ts
-var both = (en, zh) => ({ en, zh });
-var number = (count) => count.toLocaleString("en");
-var words = {
-  title: both("Repeat Guard", "复读打断"),
-  intro: both(
-    "Cuts reasoning loops and spinning tool calls, and puts the agent back to work.",
-    "打断思考中的复读和原地打转的工具调用，让智能体继续完成任务。"
-  ),
-  engine: both("Engine", "引擎"),
-  interceptions: both("Interceptions", "拦截次数"),
-  resetCounter: both("Reset counter", "计数清零"),
-  since: (time) => both(`Since ${time}`, `自 ${time} 起`),
-  imported: (labels, file) => both(
-    `Imported from the npm plugin dsh-repeat-guard: ${labels}. Its file, ${file}, is untouched.`,
-    `已从 npm 插件 dsh-repeat-guard 导入：${labels}。它的文件 ${file} 未作改动。`
-  ),
-  notImported: (label, fault) => both(`Not imported from the npm plugin: ${label}. ${fault}`, `未能从 npm 插件导入“${label}”：${fault}`),
-  dismiss: both("Dismiss", "知道了"),
-  listSeparator: both(", ", "、"),
-  save: both("Save", "保存"),
-  replaceBroken: both("Save over the broken file", "覆盖损坏的文件并保存"),
-  discard: both("Discard", "放弃修改"),
-  saved: both("Saved. It applies now.", "已保存，立即生效。"),
-  unsaved: both("Unsaved changes", "有未保存的修改"),
-  notSaved: both("Not saved: see the marked settings.", "未保存，请检查标出的设置。"),
-  useDefault: both("Use default", "恢复默认"),
-  useDefaultFor: (label) => both(`Use default for ${label}`, `恢复默认：${label}`),
-  changedCount: (count) => both(`${count} changed`, `${count} 项已修改`),
-  conflict: (value) => both(
-    `While you were editing, this was changed elsewhere to: ${value}`,
-    `在你编辑期间，这一项已在别处改为：${value}`
-  ),
-  keepMine: both("Keep mine", "保留我的"),
-  useTheirs: both("Use theirs", "采用别处的"),
-  on: both("on", "开"),
-  off: both("off", "关"),
-  empty: both("(empty)", "（空）"),
-  add: both("Add", "添加"),
-  remove: (entry) => both(`Remove ${entry}`, `移除 ${entry}`),
-  merged: both("Duplicates were merged.", "重复的条目已合并。"),
-  noPunctuation: (phrase, example) => both(
-    `“${phrase}” has no closing punctuation, so it will not match “${example}”.`,
-    `“${phrase}”末尾没有标点，因此不会匹配“${example}”。`
-  ),
-  tryIt: both("Try it", "试一试"),
-  tryHelp: both(
-    "Paste some reasoning to see where the settings above, saved or not, would cut it.",
-    "粘贴一段思考内容，看看按上面的设置（无论是否已保存）会在哪里打断。"
-  ),
-  notCut: both("This would not be cut.", "这段内容不会被打断。"),
-  wouldCut: (at, keep) => both(
-    `Cut at character ${number(at)}, keeping the first ${number(keep)}.`,
-    `会在第 ${number(at)} 个字符处打断，保留前 ${number(keep)} 个字符。`
-  ),
-  cutHere: both("cut", "打断处"),
-  history: both("History", "历史记录"),
-  clearHistory: both("Clear history", "清空历史"),
-  noHistory: both("The history is empty.", "暂无记录。"),
-  showMore: both("Show more", "显示更多"),
-  session: both("Session", "会话"),
-  removePhrase: (phrase) => both(`Remove “${phrase}” from the phrases`, `从短句中移除“${phrase}”`),
-  phraseRemoved: (phrase) => both(`“${phrase}” is no longer listed.`, `“${phrase}”已不在短句列表中。`),
-  byDay: (days) => both(`Interceptions in the last ${days} days`, `最近 ${days} 天的拦截`),
-  dayDetail: (date, cuts, recovered) => both(`${date}: ${cuts} cut, ${recovered} recovered`, `${date}：打断 ${cuts} 次，恢复 ${recovered} 次`),
-  share: (percent, recovered, known) => both(
-    `${percent}% recovered (${number(recovered)} of ${number(known)} with a known outcome)`,
-    `恢复率 ${percent}%（已知结果 ${number(known)} 次，恢复 ${number(recovered)} 次）`
-  ),
-  sessionCuts: (count) => both(`Repeat Guard: ${number(count)} ${count === 1 ? "cut" : "cuts"}`, `复读打断：${number(count)} 次`)
-};
-var states = {
-  guarding: both("Guarding", "守护中"),
-  observing: both("Observing only", "仅观察"),
-  off: both("Off", "已关闭"),
-  starting: both("Starting; not guarding yet", "正在启动，尚未守护"),
-  down: both("Engine down; not guarding", "引擎已停止，未在守护"),
-  unreachable: both("Status unknown: dsh does not answer", "状态未知：dsh 没有响应"),
-  loading: both("Checking…", "正在检查…")
-};
-var otherCounts = {
-  note: both("Tool notes", "工具提醒"),
-  refusal: both("Refusals", "拒绝调用"),
-  continuation: both("Continuations", "催促继续"),
-  limit: both("Limits reached", "达到上限"),
-  observed: both("Observed", "仅观察")
-};
-var kinds = {
-  cut: both("Cut", "打断"),
-  note: both("Tool note", "工具提醒"),
-  refusal: both("Refusal", "拒绝调用"),
-  continuation: both("Continuation", "催促继续"),
-  limit: both("Limit", "达到上限")
-};
-var rules = {
-  phrase: both("listed phrase", "命中短句"),
-  singing: both("singing", "碎句复读"),
-  cycle: both("verbatim cycle", "逐字循环"),
-  flood: both("flood", "字符刷屏"),
-  "near-repeat": both("near repeat", "近似重复"),
-  counter: both("counter", "计数循环"),
-  length: both("longest thought", "思考过长"),
-  repeat: both("repeated call", "重复调用"),
-  "futile-retry": both("futile retry", "无效重试"),
-  "no-progress": both("no progress", "毫无进展"),
-  oscillation: both("oscillation", "来回打转"),
-  polling: both("polling", "频繁轮询"),
-  unfinished: both("unfinished turn", "回合未完成"),
-  "output-limit": both("output limit", "输出达到上限"),
-  "max-steps": both("steps per turn", "每轮步数"),
-  "max-failures": both("failures in a row", "连续失败")
-};
-var outcomes = {
-  pending: both("No outcome yet", "暂无结果"),
-  recovered: both("Recovered", "已恢复"),
-  "looped-again": both("Looped again", "再次循环"),
-  "gave-up": both("Gave up", "已放弃"),
-  observed: both("Observed only", "仅观察"),
-  interrupted: both("Interrupted", "被中断")
-};
-
-// configform/page/indicator.tsx
-function Indicator({ sessionId, useSession }) {
-  const { ask, say } = usePage();
-  const [cuts, setCuts] = React2.useState({ session: "", count: 0, summary: "" });
-  const load = React2.useCallback(
-    () => ask("session", { session: sessionId }).then(
-      (found) => setCuts({ ...found, session: sessionId }),
-      () => {
-      }
-      // the settings page says why the engine does not answer
-    ),
-    [ask, sessionId]
-  );
-  const running = useSession((session) => session.running !== false);
-  usePoll(load, running);
-  if (cuts.session !== sessionId || cuts.count === 0) return null;
-  const text = [say(words.sessionCuts(cuts.count)), cuts.summary].filter(Boolean).join(" · ");
-  return /* @__PURE__ */ React2.createElement("div", { className: "rg-indicator", "data-testid": "repeat-guard-indicator", role: "status", title: text }, text);
-}
-
-// configform/page/section.tsx
-var React13 = __toESM(require("react"), 1);
-
-// configform/page/counters.tsx
-var React4 = __toESM(require("react"), 1);
+// configform/page/entry.tsx
+var React3 = __toESM(require("react"), 1);
 
 // configform/page/parts.tsx
-var React3 = __toESM(require("react"), 1);
+var React2 = __toESM(require("react"), 1);
+var productName = { en: "Repeat Guard", zh: "复读打断" };
 function Notice({ text }) {
   const { say } = usePage();
   if (!text) return null;
   const pieces = say(text).split(/`([^`]+)`/);
-  return /* @__PURE__ */ React3.createElement("p", { className: "rg-notice", role: "alert" }, pieces.map((piece, index) => index % 2 ? /* @__PURE__ */ React3.createElement("code", { key: index }, piece) : piece));
+  return /* @__PURE__ */ React2.createElement("p", { className: "rg-notice", role: "alert" }, pieces.map((piece, index) => index % 2 ? /* @__PURE__ */ React2.createElement("code", { key: index }, piece) : piece));
+}
+function Button({ text, act, ...attributes }) {
+  const { say } = usePage();
+  return /* @__PURE__ */ React2.createElement("button", { type: "button", className: "rg-button", onClick: onceOnly(act), ...attributes }, say(text));
+}
+function ConfirmButton({ text, warning, yes, act }) {
+  const { say } = usePage();
+  const [asking, setAsking] = React2.useState(false);
+  const id = React2.useId();
+  function close() {
+    setAsking(false);
+    document.getElementById(id)?.focus();
+  }
+  return /* @__PURE__ */ React2.createElement(React2.Fragment, null, /* @__PURE__ */ React2.createElement(Button, { id, text, "aria-expanded": asking, act: () => setAsking(!asking) }), asking && /* @__PURE__ */ React2.createElement("div", { className: "rg-notice rg-confirm", role: "alertdialog", "aria-labelledby": id, "aria-describedby": `${id}-why` }, /* @__PURE__ */ React2.createElement("p", { id: `${id}-why` }, say(warning)), /* @__PURE__ */ React2.createElement(Button, { text: { en: "Cancel", zh: "取消" }, autoFocus: true, act: close }), /* @__PURE__ */ React2.createElement(
+    Button,
+    {
+      text: yes,
+      className: "rg-button rg-danger",
+      act: () => {
+        close();
+        act();
+      }
+    }
+  )));
+}
+function OfferButton({ offer: { note, label, change } }) {
+  const { ask, say } = usePage();
+  const [problem, run] = useAction();
+  return /* @__PURE__ */ React2.createElement("div", { className: "rg-offer" }, /* @__PURE__ */ React2.createElement("p", null, /* @__PURE__ */ React2.createElement("span", { role: "status" }, note && `${say(note)} `), /* @__PURE__ */ React2.createElement(Button, { text: label, className: "rg-link", act: () => run(ask("apply", change)) })), /* @__PURE__ */ React2.createElement(Notice, { text: problem }));
 }
 var shownLines = 4;
 function CutExcerpt({ before = "", after = "" }) {
@@ -381,40 +174,470 @@ function CutExcerpt({ before = "", after = "" }) {
   const lines = (text) => text.split(/\s*\n\s*/);
   const kept = lines(before.trimStart());
   const dropped = lines(after.trimEnd());
-  return /* @__PURE__ */ React3.createElement("div", { className: "rg-excerpt", "data-testid": "excerpt" }, kept.length > shownLines && "… ", kept.slice(-shownLines).join("\n"), after && /* @__PURE__ */ React3.createElement("mark", null, say(words.cutHere)), /* @__PURE__ */ React3.createElement("del", null, dropped.slice(0, shownLines).join("\n"), dropped.length > shownLines && " …"));
+  return /* @__PURE__ */ React2.createElement("div", { className: "rg-excerpt", "data-testid": "excerpt" }, kept.length > shownLines && "… ", kept.slice(-shownLines).join("\n"), after && /* @__PURE__ */ React2.createElement("mark", null, say({ en: "cut", zh: "打断处" })), /* @__PURE__ */ React2.createElement("del", null, dropped.slice(0, shownLines).join("\n"), dropped.length > shownLines && " …"));
 }
-function Chevron() {
-  return /* @__PURE__ */ React3.createElement("svg", { className: "rg-chevron", width: "14", height: "14", viewBox: "0 0 14 14", "aria-hidden": "true" }, /* @__PURE__ */ React3.createElement("path", { d: "M3.5 5.5 7 9l3.5-3.5", fill: "none", stroke: "currentColor", strokeWidth: "1.2", strokeLinecap: "round" }));
+function Select({ choices, choose, ...attributes }) {
+  const { say } = usePage();
+  return /* @__PURE__ */ React2.createElement("span", { className: "rg-select" }, /* @__PURE__ */ React2.createElement("select", { ...attributes, onChange: (event) => choose(event.target.value) }, choices.map(({ id, name }) => /* @__PURE__ */ React2.createElement("option", { key: id, value: id }, say(name)))), /* @__PURE__ */ React2.createElement(Icon, { name: "chevron" }));
+}
+var icons = {
+  chevron: "M3.5 5.5 7 9l3.5-3.5",
+  cross: "m4 4 6 6m0-6-6 6",
+  up: "M7 11V3M3.5 6.5 7 3l3.5 3.5",
+  down: "M7 3v8M3.5 7.5 7 11l3.5-3.5",
+  shield: "M7 1.5 2.5 3v3.7c0 2.7 1.8 4.8 4.5 5.8 2.7-1 4.5-3.1 4.5-5.8V3z"
+};
+function Icon({ name }) {
+  return /* @__PURE__ */ React2.createElement("svg", { className: `rg-icon rg-${name}`, viewBox: "0 0 14 14", "aria-hidden": "true" }, /* @__PURE__ */ React2.createElement("path", { d: icons[name] }));
+}
+function IconButton({ icon, text, act, ...attributes }) {
+  const label = usePage().say(text);
+  return /* @__PURE__ */ React2.createElement("button", { type: "button", className: "rg-icon-button", "aria-label": label, onClick: onceOnly(act), ...attributes }, /* @__PURE__ */ React2.createElement(Icon, { name: icon }));
+}
+function Figures({ figures }) {
+  const { say } = usePage();
+  return /* @__PURE__ */ React2.createElement("dl", { className: "rg-figures" }, figures.map(({ id, name, value }) => /* @__PURE__ */ React2.createElement("div", { key: id }, /* @__PURE__ */ React2.createElement("dt", null, say(name)), /* @__PURE__ */ React2.createElement("dd", { "data-testid": `${id}-count` }, value))));
 }
 
-// configform/page/counters.tsx
-var shownOnceCounted = ["limit", "observed"];
-function Counters({ activity: { counts, since }, refresh }) {
+// configform/page/entry.tsx
+function EntryView({ entry, inSession }) {
+  const { say, language } = usePage();
+  const { heading, outcome, outcomeName, remedy, time, model, session, title, parent, offer } = entry;
+  const name = title || session?.replace(/^session-/, "").slice(0, 8);
+  return /* @__PURE__ */ React3.createElement("li", { className: "rg-entry", "data-testid": "history-entry" }, /* @__PURE__ */ React3.createElement("div", { className: "rg-line" }, /* @__PURE__ */ React3.createElement("span", null, say(heading)), outcomeName && /* @__PURE__ */ React3.createElement("span", { className: "rg-badge", "data-outcome": outcome }, say(outcomeName))), /* @__PURE__ */ React3.createElement("p", { className: "rg-help rg-facts" }, !inSession && /* @__PURE__ */ React3.createElement("time", { dateTime: time }, formatTime(time, language)), session && session !== inSession && /* @__PURE__ */ React3.createElement("span", { title: session }, parent ? say({ en: `Subagent: ${name}`, zh: `子代理：${name}` }) : name), model && /* @__PURE__ */ React3.createElement("span", null, model), remedy && /* @__PURE__ */ React3.createElement("span", null, say({ en: `Remedy: ${remedy.en}`, zh: `对策：${remedy.zh}` }))), /* @__PURE__ */ React3.createElement("p", { className: "rg-reason" }, say(entry.reason)), /* @__PURE__ */ React3.createElement(CutExcerpt, { before: entry.before, after: entry.after }), offer && /* @__PURE__ */ React3.createElement(OfferButton, { offer }));
+}
+function useShowMore(first) {
+  const [limit, setLimit] = React3.useState(first);
+  return [limit, { text: { en: "Show more", zh: "显示更多" }, act: () => setLimit(limit * 3) }];
+}
+
+// configform/page/observable.ts
+var Observable = class {
+  state;
+  listeners = /* @__PURE__ */ new Set();
+  constructor(state) {
+    this.state = state;
+  }
+  subscribe(listener) {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+  update(change) {
+    this.state = { ...this.state, ...change };
+    for (const listener of this.listeners) listener();
+  }
+};
+var pollMs = 1500;
+function poll(load) {
+  let timer;
+  let stopped = false;
+  async function round(first) {
+    if (first || !document.hidden) await load();
+    if (!stopped) timer = window.setTimeout(() => round(false), pollMs);
+  }
+  round(true);
+  return () => {
+    stopped = true;
+    window.clearTimeout(timer);
+  };
+}
+var Feed = class extends Observable {
+  #load;
+  #asked = 0;
+  #shown = 0;
+  #stop;
+  constructor(state, load) {
+    super(state);
+    this.#load = load;
+  }
+  subscribe(listener) {
+    const unsubscribe = super.subscribe(listener);
+    this.#stop ??= poll(this.refresh);
+    return () => {
+      unsubscribe();
+      if (this.listeners.size > 0) return;
+      this.#stop?.();
+      this.#stop = void 0;
+    };
+  }
+  refresh = async () => {
+    const round = ++this.#asked;
+    const change = await this.#load();
+    if (round < this.#shown) return;
+    this.#shown = round;
+    this.update(change);
+  };
+};
+
+// configform/page/status.tsx
+var React4 = __toESM(require("react"), 1);
+var stateNames = {
+  guarding: { en: "Guarding", zh: "守护中" },
+  observing: { en: "Observing only", zh: "仅观察" },
+  off: { en: "Off", zh: "已关闭" },
+  starting: { en: "Starting; not guarding yet", zh: "正在启动，尚未守护" },
+  down: { en: "Engine down; not guarding", zh: "引擎已停止，未在守护" },
+  unreachable: { en: "Status unknown: dsh does not answer", zh: "状态未知：dsh 没有响应" }
+};
+function StatusCard({ status, activity }) {
+  const { say } = usePage();
+  const { state, engineVersion, dshVersion, reason, warnings } = status ?? {};
+  const versions = [
+    engineVersion && say({ en: `Engine ${engineVersion}`, zh: `引擎 ${engineVersion}` }),
+    dshVersion && `dsh ${dshVersion}`
+  ];
+  return /* @__PURE__ */ React4.createElement(React4.Fragment, null, /* @__PURE__ */ React4.createElement("div", { className: "rg-card" }, /* @__PURE__ */ React4.createElement("div", { className: "rg-status", "data-testid": "guard-status", "data-state": state, role: "status" }, /* @__PURE__ */ React4.createElement("div", { className: "rg-line rg-wrap" }, /* @__PURE__ */ React4.createElement("span", { className: "rg-state" }, say(state ? stateNames[state] : { en: "Checking…", zh: "正在检查…" })), /* @__PURE__ */ React4.createElement("span", { className: "rg-help" }, versions.filter(Boolean).join(" · "))), reason && /* @__PURE__ */ React4.createElement("p", { className: "rg-reason" }, say(reason))), activity && /* @__PURE__ */ React4.createElement(Counters, { activity })), warnings?.map((warning) => /* @__PURE__ */ React4.createElement(Notice, { key: warning.en, text: warning })));
+}
+function Counters({ activity: { counters, since } }) {
   const { ask, say, language } = usePage();
-  const [problem, run] = useAction(refresh);
-  const others = Object.entries(otherCounts).filter(([kind]) => counts[kind] || !shownOnceCounted.includes(kind));
-  return /* @__PURE__ */ React4.createElement("div", { className: "rg-counters" }, /* @__PURE__ */ React4.createElement("div", { className: "rg-line" }, /* @__PURE__ */ React4.createElement("dl", null, /* @__PURE__ */ React4.createElement("div", null, /* @__PURE__ */ React4.createElement("dt", null, say(words.interceptions)), /* @__PURE__ */ React4.createElement("dd", { "data-testid": "interception-count" }, counts.cut ?? 0)), others.map(([kind, label]) => /* @__PURE__ */ React4.createElement("div", { key: kind }, /* @__PURE__ */ React4.createElement("dt", null, say(label)), /* @__PURE__ */ React4.createElement("dd", { "data-testid": `${kind}-count` }, counts[kind] ?? 0)))), /* @__PURE__ */ React4.createElement("button", { type: "button", className: "rg-button", onClick: () => run(ask("resetCounter", {})) }, say(words.resetCounter))), since && /* @__PURE__ */ React4.createElement("p", { className: "rg-help" }, say(words.since(formatTime(since, language)))), /* @__PURE__ */ React4.createElement(Notice, { text: problem }));
+  const [problem, run] = useAction();
+  const time = since && formatTime(since, language);
+  return /* @__PURE__ */ React4.createElement("div", { className: "rg-counters" }, /* @__PURE__ */ React4.createElement("div", { className: "rg-line rg-wrap" }, /* @__PURE__ */ React4.createElement(Figures, { figures: counters.map((counter) => ({ ...counter, value: formatNumber(counter.count) })) }), /* @__PURE__ */ React4.createElement(
+    ConfirmButton,
+    {
+      text: { en: "Reset counter", zh: "计数清零" },
+      warning: {
+        en: "These counts go back to zero. The history and the settings stay.",
+        zh: "这些计数将归零，历史和设置不受影响。"
+      },
+      yes: { en: "Reset", zh: "清零" },
+      act: () => run(ask("resetCounter", {}))
+    }
+  )), time && /* @__PURE__ */ React4.createElement("p", { className: "rg-help" }, say({ en: `Since ${time}`, zh: `自 ${time} 起` })), /* @__PURE__ */ React4.createElement(Notice, { text: problem }));
+}
+
+// configform/page/chat.tsx
+var feeds = /* @__PURE__ */ new Map();
+function useSessionFeed(session) {
+  const { ask, language } = usePage();
+  const key = `${language} ${session}`;
+  const feed = feeds.get(key) ?? new Feed({}, async () => {
+    const status = await askStatus(ask, { session, lang: language });
+    return { status, ...engineAnswers(status) && await ask("session", { session }).catch(() => {
+    }) };
+  });
+  feeds.set(key, feed);
+  const view = useObserved(feed);
+  const circumstances = JSON.stringify([view.status?.state, view.status?.warnings]);
+  return { ...view, live: { tick: view, circumstances, refresh: feed.refresh } };
+}
+var offHere = { en: "Off for this session", zh: "本会话已关闭" };
+function Indicator({ sessionId }) {
+  const { say } = usePage();
+  const { status, summary } = useSessionFeed(sessionId);
+  if (!status || status.state === "unreachable") return null;
+  const unusual = status.sessionOff ? offHere : status.state !== "guarding" && stateNames[status.state];
+  const said = unusual || summary;
+  if (!said || !(status.sessionOff || status.state === "down" || summary)) return null;
+  const text = say({ en: `${productName.en}: ${said.en}`, zh: `${productName.zh}：${said.zh}` });
+  return /* @__PURE__ */ React5.createElement("div", { className: "rg-indicator", "data-testid": "repeat-guard-indicator", role: "status", title: text }, /* @__PURE__ */ React5.createElement(Icon, { name: "shield" }), /* @__PURE__ */ React5.createElement("span", null, text));
+}
+function TurnRow({ sessionId, turn: { turn } }) {
+  const { say } = usePage();
+  const { turns, status, live } = useSessionFeed(sessionId);
+  const [open, setOpen] = React5.useState(false);
+  const { summary, ended } = turns?.[turn] ?? {};
+  if (!summary) return null;
+  return /* @__PURE__ */ React5.createElement("details", { className: "rg rg-turn", "data-testid": "turn-row", onToggle: (event) => setOpen(event.currentTarget.open) }, /* @__PURE__ */ React5.createElement("summary", { "data-ended": ended }, /* @__PURE__ */ React5.createElement(Icon, { name: "shield" }), /* @__PURE__ */ React5.createElement("span", null, `${say(productName)} · ${say(summary)}`), /* @__PURE__ */ React5.createElement(Icon, { name: "chevron" })), /* @__PURE__ */ React5.createElement(Live.Provider, { value: live }, open && /* @__PURE__ */ React5.createElement(TurnDetails, { session: sessionId, turn, off: !!status?.sessionOff })));
+}
+function TurnDetails({ session, turn, off }) {
+  const { ask, say } = usePage();
+  const [limit, more] = useShowMore(3);
+  const [problem, run] = useAction();
+  const found = useAnswer("history", { session, turn, limit });
+  if (!found) return null;
+  return /* @__PURE__ */ React5.createElement("div", { className: "rg-card" }, /* @__PURE__ */ React5.createElement("ol", { className: "rg-entries" }, found.entries.map((entry) => /* @__PURE__ */ React5.createElement(EntryView, { key: entry.id, entry, inSession: session }))), found.entries.some((entry) => !entry.offer) && /* @__PURE__ */ React5.createElement("p", { className: "rg-offer" }, /* @__PURE__ */ React5.createElement("span", { role: "status" }, off && say({ en: `${offHere.en}. `, zh: `${offHere.zh}。` })), /* @__PURE__ */ React5.createElement(
+    Button,
+    {
+      text: off ? { en: "Turn it back on", zh: "重新开启" } : { en: "Turn off for this session", zh: "在本会话中关闭" },
+      className: "rg-link",
+      act: () => run(ask("switch", { session, off: !off }))
+    }
+  )), found.total > found.entries.length && /* @__PURE__ */ React5.createElement(Button, { ...more, className: "rg-link" }), /* @__PURE__ */ React5.createElement(Notice, { text: problem }));
+}
+
+// configform/page/schema.ts
+var keyOf = (path) => path.split("/", 1)[0];
+var isWithin = (path, outer) => `${path}/`.startsWith(`${outer}/`);
+var valueAt = (root, path) => path.split("/").reduce((value, step) => value?.[step], root);
+function withValueAt(root, path, value) {
+  const [step = "", ...rest] = path.split("/");
+  const inner = rest.length > 0 ? withValueAt(valueAt(root, step), rest.join("/"), value) : value;
+  return Object.assign(Array.isArray(root) ? [...root] : { ...root }, { [step]: inner });
+}
+var asList = (value) => Array.isArray(value) ? value : [];
+var pick = (record, keep) => Object.fromEntries(Object.entries(record).filter(([key, value]) => keep(key, value)));
+var fingerprint = (value) => JSON.stringify(
+  value,
+  (_, inner) => inner?.constructor === Object ? Object.fromEntries(Object.entries(inner).sort()) : inner
+);
+var same = (a, b) => fingerprint(a) === fingerprint(b);
+function mergeLists(base, mine, theirs) {
+  const [inBase, inMine, inTheirs] = [base, mine, theirs].map((list) => new Set(asList(list).map(fingerprint)));
+  const merged = asList(mine).filter((entry) => inTheirs?.has(fingerprint(entry)) || !inBase?.has(fingerprint(entry)));
+  for (const [index, entry] of asList(theirs).entries()) {
+    if (!inBase?.has(fingerprint(entry)) && !inMine?.has(fingerprint(entry))) merged.splice(index, 0, entry);
+  }
+  return merged;
+}
+var isSet = (field) => field?.type === "array" && !["command", "models"].includes(field["x-form"].widget ?? "");
+var labelOf = (schema, path) => schema.properties[keyOf(path)]?.["x-form"].label ?? { en: path, zh: path };
+
+// configform/page/draft.ts
+var untouched = { edits: {}, base: {}, typing: {}, errors: {}, message: void 0, phase: "editing" };
+var typingPauseMs = 250;
+var shownValues = ({ saved, edits }) => ({ ...saved?.values, ...edits });
+function unsavedValues(state) {
+  let values = shownValues(state);
+  for (const [path, text] of Object.entries(state.typing)) {
+    if (text.trim()) values = withValueAt(values, path, [...asList(valueAt(values, path)), text.trim()]);
+  }
+  return pick(values, (key, value) => !same(value, state.saved?.values[key]));
+}
+var inConflict = ({ saved, base }, key) => key in base && !same(base[key], saved?.values[key]);
+var Draft = class extends Observable {
+  #ask;
+  #loads = 0;
+  #checkTimer;
+  constructor(ask) {
+    super(untouched);
+    this.#ask = ask;
+  }
+  async load() {
+    const load = ++this.#loads;
+    const saved = await this.#ask("values", {});
+    if (load !== this.#loads || this.state.phase === "saving" || same(saved, this.state.saved)) return;
+    this.#follow(saved);
+    this.#checkSoon();
+  }
+  edit(path, value) {
+    const key = keyOf(path);
+    const { saved, edits, base, errors } = this.state;
+    this.#keepEdits(
+      { ...edits, [key]: withValueAt(shownValues(this.state), path, value)[key] },
+      { [key]: saved?.values[key], ...base }
+    );
+    this.#touch({ errors: pick(errors, (other) => !isWithin(other, path)) });
+  }
+  /** Edits, and drops any text half typed within the old value. */
+  replace(path, value) {
+    this.update({ typing: pick(this.state.typing, (other) => !isWithin(other, path)) });
+    this.edit(path, value);
+  }
+  type(path, text) {
+    this.#touch({ typing: { ...this.state.typing, [path]: text } });
+  }
+  /** Adds entries to a list and lets the engine merge duplicates. Resolves to whether there were any. */
+  async add(path, entries) {
+    const list = () => asList(valueAt(shownValues(this.state), path));
+    const wanted = list().length + entries.length;
+    const longer = [.../* @__PURE__ */ new Set([...list(), ...entries])];
+    this.replace(path, longer);
+    const key = keyOf(path);
+    const checked = await this.#ask("validate", { values: { [key]: shownValues(this.state)[key] } }).catch(() => {
+    });
+    const tidied = valueAt(checked?.values, path);
+    if (tidied && same(list(), longer)) this.edit(path, tidied);
+    return list().length < wanted;
+  }
+  /** Settles a conflict in favour of `value`. */
+  settle(key, value) {
+    this.update({ base: pick(this.state.base, (other) => other !== key) });
+    this.edit(key, value);
+  }
+  discard() {
+    this.update(untouched);
+  }
+  forgetRefusal() {
+    if (this.state.phase === "refused") this.#touch({});
+  }
+  async save(replaceBroken) {
+    const { saved: before, base } = this.state;
+    const values = unsavedValues(this.state);
+    const sentBase = { ...pick(before?.values ?? {}, (key) => key in values), ...base };
+    this.update({ edits: values, base: sentBase, typing: {}, phase: "saving", message: void 0 });
+    try {
+      const { saved, errors, conflicts, problem, note, ...stored } = await this.#ask("save", {
+        values,
+        base: sentBase,
+        replaceBroken
+      });
+      this.#loads++;
+      if (saved) {
+        const edits = pick(this.state.edits, (key, value) => !same(value, values[key]));
+        this.update({ saved: stored, errors, message: note, phase: "saved" });
+        return this.#keepEdits(edits, stored.values);
+      }
+      this.#follow(stored);
+      const merged = conflicts.length > 0 && !conflicts.some((key) => inConflict(this.state, key));
+      if (merged && !same(before?.values, stored.values)) return this.save(replaceBroken);
+      this.update({ errors, message: problem, phase: "refused" });
+    } catch (failure) {
+      this.update({ message: failureText(failure), phase: "refused" });
+    }
+  }
+  /** Takes in changes made elsewhere. In a list of the kind that allows it, both sides' changes are kept. */
+  #follow(saved) {
+    const [edits, base] = [{ ...this.state.edits }, { ...this.state.base }];
+    for (const key of Object.keys(edits).filter((key2) => isSet(this.state.schema?.properties[key2]))) {
+      edits[key] = mergeLists(base[key], edits[key], saved.values[key]);
+      base[key] = saved.values[key];
+    }
+    this.update({ saved, ...this.state.phase === "saved" && { phase: "editing", message: void 0 } });
+    this.#keepEdits(edits, base);
+  }
+  #keepEdits(all, base) {
+    const edits = pick(all, (key, value) => !same(value, this.state.saved?.values[key]));
+    this.update({ edits, base: pick(base, (key) => key in edits) });
+  }
+  #touch(change) {
+    this.update({ ...change, message: void 0, phase: this.state.phase === "saving" ? "saving" : "editing" });
+    this.#checkSoon();
+  }
+  /** Errors are always those of the values now shown, so that none outlasts its cause. */
+  #checkSoon() {
+    window.clearTimeout(this.#checkTimer);
+    this.#checkTimer = window.setTimeout(async () => {
+      const values = unsavedValues(this.state);
+      const checked = await this.#ask("validate", { values }).catch(() => {
+      });
+      if (checked && same(values, unsavedValues(this.state))) this.update({ errors: checked.errors });
+    }, typingPauseMs);
+  }
+};
+
+// configform/page/section.tsx
+var React16 = __toESM(require("react"), 1);
+
+// configform/page/chart.tsx
+var React6 = __toESM(require("react"), 1);
+var chartDays = 14;
+function lastDays() {
+  const now = /* @__PURE__ */ new Date();
+  return Array.from(
+    { length: chartDays + 1 },
+    (_, index) => new Date(now.getFullYear(), now.getMonth(), now.getDate() + index + 1 - chartDays).toISOString()
+  );
+}
+var percent = (part, whole) => `${Math.floor(100 * part / whole)}%`;
+function Chart({ days }) {
+  const { say, language } = usePage();
+  const highest = Math.max(...days.map((day) => day.times));
+  if (highest <= 0) return null;
+  const recovered = days.reduce((sum, day) => sum + day.recovered, 0);
+  const known = days.reduce((sum, day) => sum + day.known, 0);
+  const [share, part, whole] = [percent(recovered, known), formatNumber(recovered), formatNumber(known)];
+  return /* @__PURE__ */ React6.createElement("figure", { className: "rg-card rg-chart", "data-testid": "chart" }, /* @__PURE__ */ React6.createElement("figcaption", { className: "rg-line rg-wrap" }, /* @__PURE__ */ React6.createElement("span", null, say({ en: `Cuts in the last ${days.length} days`, zh: `最近 ${days.length} 天的打断` })), /* @__PURE__ */ React6.createElement("span", { className: "rg-help rg-legend" }, known > 0 && say({
+    en: `${share} recovered (${part} of ${whole} with a known outcome)`,
+    zh: `恢复率 ${share}（已知结果 ${whole} 次，已恢复 ${part} 次）`
+  }))), /* @__PURE__ */ React6.createElement("div", { className: "rg-days" }, days.map(({ start, times, recovered: recovered2 }) => {
+    const date = new Date(start).toLocaleDateString(language, { month: "numeric", day: "numeric" });
+    const detail = say({
+      en: `${date}: ${times} cut, ${recovered2} recovered`,
+      zh: `${date}：打断 ${times} 次，已恢复 ${recovered2} 次`
+    });
+    return /* @__PURE__ */ React6.createElement("div", { key: start, role: "img", "aria-label": detail, title: detail }, times > 0 && times, /* @__PURE__ */ React6.createElement("span", { className: "rg-bar", style: { height: `${48 * times / highest}px` } }, /* @__PURE__ */ React6.createElement("span", { style: { height: percent(recovered2, times || 1) } })), /* @__PURE__ */ React6.createElement("span", { className: "rg-date" }, date));
+  })));
+}
+function RecoveryTable({ heading, rows }) {
+  const { say } = usePage();
+  if (rows.length === 0) return null;
+  const columns = [
+    heading,
+    { en: "Times", zh: "次数" },
+    { en: "Recovered", zh: "已恢复" },
+    { en: "Extra requests", zh: "额外请求" }
+  ];
+  return /* @__PURE__ */ React6.createElement("table", { className: "rg-table", "aria-label": say(heading) }, /* @__PURE__ */ React6.createElement("thead", null, /* @__PURE__ */ React6.createElement("tr", null, columns.map((name) => /* @__PURE__ */ React6.createElement("th", { key: name.en, scope: "col" }, say(name))))), /* @__PURE__ */ React6.createElement("tbody", null, rows.map(({ id, name, times, recovered, known, requests }) => /* @__PURE__ */ React6.createElement("tr", { key: id }, /* @__PURE__ */ React6.createElement("th", { scope: "row" }, say(name)), /* @__PURE__ */ React6.createElement("td", null, formatNumber(times)), /* @__PURE__ */ React6.createElement("td", null, known > 0 ? `${formatNumber(recovered)} / ${formatNumber(known)}` : "–"), /* @__PURE__ */ React6.createElement("td", null, formatNumber(requests))))));
 }
 
 // configform/page/form.tsx
-var React7 = __toESM(require("react"), 1);
+var React11 = __toESM(require("react"), 1);
 
 // configform/page/field.tsx
-var React6 = __toESM(require("react"), 1);
+var React10 = __toESM(require("react"), 1);
+
+// configform/page/command.tsx
+var React7 = __toESM(require("react"), 1);
+function CommandControl({ path, schema, value, labelling }) {
+  const { draft, say } = usePage();
+  const { errors } = useObserved(draft);
+  const [program = "", ...args] = asList(value);
+  const [appended, setAppended] = React7.useState();
+  const { placeholder } = schema["x-form"];
+  const edit = (words) => draft.edit(path, words.length === 1 && !words[0] ? [] : words);
+  const faults = [program, ...args].flatMap((_, index) => errors[`${path}/${index}`] ?? []);
+  return /* @__PURE__ */ React7.createElement("div", { className: "rg-stack" }, /* @__PURE__ */ React7.createElement(
+    "input",
+    {
+      ...labelling,
+      className: "rg-input rg-code",
+      "aria-invalid": labelling["aria-invalid"] || faults.length > 0,
+      value: program,
+      placeholder: say({ en: "Program", zh: "程序" }),
+      spellCheck: false,
+      onChange: (event) => edit(wholeCommand(event.target.value) ?? [event.target.value, ...args])
+    }
+  ), args.map((argument, index) => {
+    const name = { en: `Argument ${index + 1}`, zh: `参数 ${index + 1}` };
+    return /* @__PURE__ */ React7.createElement("div", { key: index, className: "rg-line" }, /* @__PURE__ */ React7.createElement(
+      "textarea",
+      {
+        className: "rg-input rg-code",
+        rows: 1,
+        "aria-label": say(name),
+        placeholder: say(name),
+        autoFocus: index === appended,
+        value: argument,
+        spellCheck: false,
+        onChange: (event) => edit([program, ...args.with(index, event.target.value)])
+      }
+    ), /* @__PURE__ */ React7.createElement(
+      IconButton,
+      {
+        icon: "cross",
+        text: { en: `Remove argument ${index + 1}`, zh: `移除参数 ${index + 1}` },
+        act: () => {
+          edit([program, ...args.toSpliced(index, 1)]);
+          if (index === args.length - 1) document.getElementById(labelling.id)?.focus();
+        }
+      }
+    ));
+  }), !program && placeholder && /* @__PURE__ */ React7.createElement("p", { className: "rg-help" }, say({ en: "Or paste a whole list, such as ", zh: "也可以粘贴整个列表，例如 " }), /* @__PURE__ */ React7.createElement("code", null, say(placeholder))), faults[0] && /* @__PURE__ */ React7.createElement("p", { className: "rg-error" }, say(faults[0])), /* @__PURE__ */ React7.createElement(
+    Button,
+    {
+      text: { en: "Add an argument", zh: "添加参数" },
+      className: "rg-link",
+      act: () => {
+        setAppended(args.length);
+        edit([program, ...args, ""]);
+      }
+    }
+  ));
+}
+function wholeCommand(text) {
+  try {
+    const parsed = JSON.parse(text);
+    return Array.isArray(parsed) && parsed.every((word) => typeof word === "string") ? parsed : void 0;
+  } catch {
+    return void 0;
+  }
+}
 
 // configform/page/list.tsx
-var React5 = __toESM(require("react"), 1);
-var shownHints = 3;
-function ListControl({ name, schema, value, state, labelling }) {
+var React8 = __toESM(require("react"), 1);
+var shownRemarks = 3;
+function ListControl({ path, schema, value, labelling }) {
   const { draft, say } = usePage();
-  const [merged, setMerged] = React5.useState(false);
-  const input = React5.useRef(null);
-  const list = Array.isArray(value) ? value : [];
-  const typed = state.typing[name] ?? "";
+  const state = useObserved(draft);
+  const [merged, setMerged] = React8.useState(false);
+  const input = React8.useRef(null);
+  const list = asList(value);
+  const typed = state.typing[path] ?? "";
   const { widget, placeholder } = schema["x-form"];
   async function add(text) {
     const entries = text.split(/[\r\n]+/).flatMap((line) => line.trim() || []);
-    if (entries.length > 0) setMerged(await draft.add(name, list, entries));
+    if (entries.length > 0) setMerged(await draft.add(path, entries));
   }
   function addOnEnter(event) {
     if (event.key !== "Enter" || event.nativeEvent.isComposing || event.keyCode === 229) return;
@@ -428,114 +651,250 @@ function ListControl({ name, schema, value, state, labelling }) {
     const { selectionStart, selectionEnd } = event.currentTarget;
     add(typed.slice(0, selectionStart ?? 0) + pasted + typed.slice(selectionEnd ?? 0));
   }
-  function remove(entry) {
-    const rest = list.filter((other) => other !== entry);
-    draft.edit(name, rest);
-    if (rest.length === 0) input.current?.focus();
+  function remove(entries, toInput = entries.length === list.length) {
+    const rest = list.filter((entry) => !entries.includes(entry));
+    draft.edit(path, rest);
+    setMerged(false);
+    if (toInput) input.current?.focus();
   }
-  const unpunctuated = widget === "phrases" ? list.filter((phrase) => /[\p{L}\p{N}]$/u.test(phrase)) : [];
-  return /* @__PURE__ */ React5.createElement("div", { className: "rg-list" }, list.length > 0 && /* @__PURE__ */ React5.createElement(Chips, { entries: list, onRemove: remove }), /* @__PURE__ */ React5.createElement("div", { className: "rg-line" }, /* @__PURE__ */ React5.createElement(
+  const faults = [...list, typed].flatMap((_, index) => state.errors[`${path}/${index}`] ?? []);
+  const faulty = list.filter((_, index) => state.errors[`${path}/${index}`]);
+  const stored = new Set(asList(valueAt(state.saved?.values, path)));
+  const added = list.filter((entry) => !stored.has(entry));
+  const unpunctuated = list.filter(
+    (entry) => widget === "phrases" && /[\p{L}\p{N}]$/u.test(entry) && !faulty.includes(entry)
+  );
+  return /* @__PURE__ */ React8.createElement("div", { className: "rg-list" }, list.length > 0 && /* @__PURE__ */ React8.createElement(Chips, { entries: list, added, faulty, remove: (entry) => remove([entry]) }), /* @__PURE__ */ React8.createElement("div", { className: "rg-line" }, /* @__PURE__ */ React8.createElement(
     "input",
     {
       ...labelling,
       ref: input,
       className: "rg-input",
+      "aria-invalid": labelling["aria-invalid"] || faults.length > 0,
       value: typed,
       placeholder: placeholder && say(placeholder),
       autoComplete: "off",
       onChange: (event) => {
         setMerged(false);
-        draft.type(name, event.target.value);
+        draft.type(path, event.target.value);
       },
       onKeyDown: addOnEnter,
       onPaste: addPastedLines
     }
-  ), /* @__PURE__ */ React5.createElement("button", { type: "button", className: "rg-button", onClick: () => add(typed) }, say(words.add))), /* @__PURE__ */ React5.createElement("div", { className: "rg-hints", role: "status" }, merged && state.phase === "editing" && /* @__PURE__ */ React5.createElement("p", { className: "rg-help" }, say(words.merged)), unpunctuated.slice(-shownHints).map((phrase) => /* @__PURE__ */ React5.createElement("p", { key: phrase, className: "rg-hint" }, say(words.noPunctuation(phrase, phrase + (/\p{Script=Han}$/u.test(phrase) ? "。" : ".")))))));
-}
-function Chips({ entries, onRemove }) {
-  const { say } = usePage();
-  const [focused, setFocused] = React5.useState(0);
-  const element = React5.useRef(null);
-  const focus = (index) => element.current?.querySelectorAll("button")[index]?.focus();
-  function move(event, index) {
-    const targets = {
-      ArrowLeft: index - 1,
-      ArrowRight: index + 1,
-      Home: 0,
-      End: entries.length - 1
-    };
-    const target = targets[event.key];
-    if (target === void 0) return;
-    event.preventDefault();
-    focus(target);
-  }
-  return /* @__PURE__ */ React5.createElement("ul", { className: "rg-chips", ref: element }, entries.map((entry, index) => /* @__PURE__ */ React5.createElement("li", { key: entry }, /* @__PURE__ */ React5.createElement("span", null, entry), /* @__PURE__ */ React5.createElement(
-    "button",
+  ), /* @__PURE__ */ React8.createElement(Button, { text: { en: "Add", zh: "添加" }, act: () => add(typed) })), /* @__PURE__ */ React8.createElement("div", { className: "rg-hints", role: "status" }, faults.slice(0, shownRemarks).map((fault, index) => /* @__PURE__ */ React8.createElement("p", { key: index, className: "rg-error" }, say(fault))), faulty.length > 1 && /* @__PURE__ */ React8.createElement(
+    Button,
     {
-      type: "button",
-      "aria-label": say(words.remove(entry)),
-      tabIndex: index === Math.min(focused, entries.length - 1) ? 0 : -1,
-      onFocus: () => setFocused(index),
-      onKeyDown: (event) => move(event, index),
-      onClick: () => {
-        focus(index + 1 < entries.length ? index + 1 : index - 1);
-        onRemove(entry);
-      }
+      text: { en: `Remove the ${faulty.length} marked entries`, zh: `移除标出的 ${faulty.length} 项` },
+      className: "rg-link",
+      act: () => remove(faulty, true)
+    }
+  ), merged && state.phase === "editing" && /* @__PURE__ */ React8.createElement("p", { className: "rg-help" }, say({ en: "Duplicates were merged.", zh: "重复的条目已合并。" })), unpunctuated.slice(-shownRemarks).map((phrase) => {
+    const example = phrase + (/\p{Script=Han}$/u.test(phrase) ? "。" : ".");
+    return /* @__PURE__ */ React8.createElement("p", { key: phrase, className: "rg-hint" }, say({
+      en: `“${phrase}” has no closing punctuation, so it will not match “${example}”.`,
+      zh: `“${phrase}”末尾没有标点，因此不会匹配“${example}”。`
+    }));
+  })));
+}
+function Chips({ entries, added, faulty, remove }) {
+  const [focused, setFocused] = React8.useState(0);
+  const element = React8.useRef(null);
+  const focus = (index) => element.current?.querySelectorAll("button")[index]?.focus();
+  const [newest, firstFaulty] = [added.at(-1), faulty[0]];
+  const lengthSeen = React8.useRef(0);
+  React8.useEffect(() => {
+    if (newest && entries.length > lengthSeen.current) reveal(element.current, "[data-added]", -1);
+    lengthSeen.current = entries.length;
+  }, [newest, entries.length]);
+  React8.useEffect(() => {
+    if (firstFaulty) reveal(element.current, "[data-faulty]", 0);
+  }, [firstFaulty]);
+  function removeAt(index) {
+    focus(index + 1 < entries.length ? index + 1 : index - 1);
+    remove(entries[index]);
+  }
+  function onKey(event, index) {
+    const target = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: entries.length - 1 }[event.key];
+    if (target === void 0 && !["Delete", "Backspace", "Enter"].includes(event.key)) return;
+    event.preventDefault();
+    if (target !== void 0) focus(target);
+    else if (!event.repeat) removeAt(index);
+  }
+  return /* @__PURE__ */ React8.createElement("ul", { className: "rg-chips", ref: element }, entries.map((entry, index) => /* @__PURE__ */ React8.createElement(
+    "li",
+    {
+      key: entry,
+      "data-added": added.includes(entry) || void 0,
+      "data-faulty": faulty.includes(entry) || void 0,
+      onPointerUp: () => window.getSelection()?.isCollapsed && focus(index)
     },
-    /* @__PURE__ */ React5.createElement("svg", { width: "8", height: "8", viewBox: "0 0 8 8", "aria-hidden": "true" }, /* @__PURE__ */ React5.createElement("path", { d: "m1 1 6 6M7 1 1 7", stroke: "currentColor", strokeWidth: "1.2", strokeLinecap: "round" }))
-  ))));
+    /* @__PURE__ */ React8.createElement("span", null, entry),
+    /* @__PURE__ */ React8.createElement(
+      IconButton,
+      {
+        icon: "cross",
+        text: { en: `Remove ${entry}`, zh: `移除 ${entry}` },
+        tabIndex: index === Math.min(focused, entries.length - 1) ? 0 : -1,
+        onFocus: () => setFocused(index),
+        onKeyDown: (event) => onKey(event, index),
+        act: () => removeAt(index)
+      }
+    )
+  )));
+}
+function reveal(box, selector, at) {
+  const chip = [...box?.querySelectorAll(selector) ?? []].at(at);
+  if (box && chip) box.scrollTop = chip.offsetTop - (box.clientHeight - chip.offsetHeight) / 2;
+}
+
+// configform/page/models.tsx
+var React9 = __toESM(require("react"), 1);
+function ModelsControl({ path, schema, value, labelling }) {
+  const { draft } = usePage();
+  const entries = asList(value);
+  const element = React9.useRef(null);
+  const { properties = {}, required = [] } = schema.items ?? {};
+  const fields = Object.entries(properties).map(
+    ([key, own]) => [key, draft.state.schema?.properties[key] ?? own]
+  );
+  function rearrange(change, focus) {
+    draft.replace(path, change(asList(unsavedValues(draft.state)[path] ?? entries)));
+    window.requestAnimationFrame(() => element.current?.querySelector(focus)?.focus());
+  }
+  const card = (index) => `:scope > :nth-child(${index + 1})`;
+  const mover = (index, to, icon) => ({
+    icon,
+    "aria-disabled": !entries[to],
+    act: () => entries[to] && rearrange(
+      (all) => all.toSpliced(index, 1).toSpliced(to, 0, all[index]),
+      `${card(to)} button:has(.rg-${icon})`
+    )
+  });
+  return /* @__PURE__ */ React9.createElement("div", { className: "rg-stack", ref: element }, entries.map((_, index) => /* @__PURE__ */ React9.createElement(ModelEntry, { key: index, path: `${path}/${index}`, fields, required }, /* @__PURE__ */ React9.createElement("span", { className: "rg-tools" }, /* @__PURE__ */ React9.createElement(IconButton, { ...mover(index, index - 1, "up"), text: { en: "Move up", zh: "上移" } }), /* @__PURE__ */ React9.createElement(IconButton, { ...mover(index, index + 1, "down"), text: { en: "Move down", zh: "下移" } }), /* @__PURE__ */ React9.createElement(
+    IconButton,
+    {
+      icon: "cross",
+      text: { en: "Remove this model", zh: "移除这个模型" },
+      act: () => rearrange((all) => all.toSpliced(index, 1), ":scope > button")
+    }
+  )))), /* @__PURE__ */ React9.createElement(
+    Button,
+    {
+      ...labelling,
+      text: { en: "Add a model", zh: "添加模型" },
+      act: () => rearrange(
+        (all) => [...all, Object.fromEntries(required.map((key) => [key, ""]))],
+        `${card(entries.length)} input`
+      )
+    }
+  ));
+}
+function ModelEntry({ path, fields, required, children: tools }) {
+  const { draft, say } = usePage();
+  const values = shownValues(useObserved(draft));
+  const entry = valueAt(values, path);
+  const [chosen, setChosen] = React9.useState("");
+  const id = React9.useId();
+  const unset = fields.filter(([key]) => !(key in entry));
+  const prompt = { en: "Choose a setting", zh: "选择一项设置" };
+  function add() {
+    if (unset.some(([key]) => key === chosen)) draft.edit(`${path}/${chosen}`, values[chosen]);
+    setChosen("");
+  }
+  function remove(key) {
+    draft.replace(`${path}/${key}`, void 0);
+    draft.edit(
+      path,
+      pick(entry, (other) => other !== key)
+    );
+    document.getElementById(id)?.focus();
+  }
+  const removal = (key, { label }) => /* @__PURE__ */ React9.createElement(
+    Button,
+    {
+      text: { en: "Remove", zh: "移除" },
+      className: "rg-link",
+      "aria-label": say({ en: `Remove the setting ${label.en}`, zh: `移除设置：${label.zh}` }),
+      act: () => remove(key)
+    }
+  );
+  return /* @__PURE__ */ React9.createElement("div", { className: "rg-card rg-model", "data-testid": "model-entry" }, fields.map(
+    ([key, field]) => key in entry && /* @__PURE__ */ React9.createElement(
+      Field,
+      {
+        key,
+        path: `${path}/${key}`,
+        schema: field,
+        tools: required.includes(key) ? tools : removal(key, field["x-form"])
+      }
+    )
+  ), /* @__PURE__ */ React9.createElement("div", { className: "rg-line" }, /* @__PURE__ */ React9.createElement(
+    Select,
+    {
+      id,
+      "aria-label": say(prompt),
+      value: chosen,
+      choose: setChosen,
+      choices: [{ id: "", name: prompt }, ...unset.map(([id2, field]) => ({ id: id2, name: field["x-form"].label }))]
+    }
+  ), /* @__PURE__ */ React9.createElement(Button, { text: { en: "Add setting", zh: "添加设置" }, "aria-disabled": !chosen, act: add })));
 }
 
 // configform/page/field.tsx
-function Field(props) {
-  const { name, schema, value, state } = props;
+function Field({ path, schema, tools }) {
   const page = usePage();
   const { draft, say } = page;
-  const id = React6.useId();
-  const { label, help } = schema["x-form"];
-  const error = state.errors[name];
-  const theirs = state.conflicts.includes(name) ? state.saved?.values[name] : void 0;
+  const state = useObserved(draft);
+  const id = React10.useId();
+  const { label, help, widget } = schema["x-form"];
+  const value = valueAt(shownValues(state), path);
+  const [error, override] = [state.errors[path], state.saved?.overridden[path]];
+  const conflict = inConflict(state, path);
+  const theirs = state.saved?.values[path];
+  const changed = !same(value, schema.default) || state.typing[path];
   const wide = schema.type === "array" || schema.type === "string" && !schema.enum;
-  const labelling = {
-    id,
-    "aria-describedby": `${id}-help ${id}-fault`,
-    "aria-invalid": error !== void 0 || theirs !== void 0
-  };
-  const button = (text, act, spoken) => /* @__PURE__ */ React6.createElement(
-    "button",
+  const labelling = { id, "aria-describedby": `${id}-help ${id}-fault`, "aria-invalid": !!error || conflict };
+  const link = (text, act, spoken) => /* @__PURE__ */ React10.createElement(
+    Button,
     {
-      type: "button",
+      text,
       className: "rg-link",
-      onClick: () => {
+      "aria-label": spoken && say(spoken),
+      act: () => {
         act();
         document.getElementById(id)?.focus();
       }
-    },
-    /* @__PURE__ */ React6.createElement("span", { "aria-hidden": spoken !== void 0 }, text),
-    spoken && /* @__PURE__ */ React6.createElement("span", { className: "rg-spoken" }, spoken)
+    }
   );
-  return /* @__PURE__ */ React6.createElement("div", { className: wide ? "rg-field rg-wide" : "rg-field", "data-testid": `setting-${name}` }, /* @__PURE__ */ React6.createElement("div", null, /* @__PURE__ */ React6.createElement("div", { className: "rg-label" }, /* @__PURE__ */ React6.createElement("label", { htmlFor: id }, say(label)), !same(value, schema.default) && button(say(words.useDefault), () => draft.edit(name, schema.default), say(words.useDefaultFor(say(label))))), /* @__PURE__ */ React6.createElement("p", { className: "rg-help", id: `${id}-help` }, say(help))), /* @__PURE__ */ React6.createElement(Control, { ...props, labelling }), /* @__PURE__ */ React6.createElement("div", { className: "rg-fault", id: `${id}-fault` }, error && /* @__PURE__ */ React6.createElement("p", { className: "rg-error" }, say(error)), theirs !== void 0 && /* @__PURE__ */ React6.createElement("div", { className: "rg-notice" }, /* @__PURE__ */ React6.createElement("p", null, say(words.conflict(describe(theirs, schema, page)))), button(say(words.keepMine), () => draft.keepMine(name)), button(say(words.useTheirs), () => draft.edit(name, theirs)))));
+  return /* @__PURE__ */ React10.createElement("div", { className: wide ? "rg-field rg-wide" : "rg-field", "data-testid": `setting-${path}` }, /* @__PURE__ */ React10.createElement("div", null, /* @__PURE__ */ React10.createElement("div", { className: "rg-label" }, widget === "models" ? /* @__PURE__ */ React10.createElement("span", null, say(label)) : /* @__PURE__ */ React10.createElement("label", { htmlFor: id }, say(label)), tools ?? (changed && link({ en: "Use default", zh: "恢复默认" }, () => draft.replace(path, schema.default), {
+    en: `Use default for ${label.en}`,
+    zh: `恢复默认：${label.zh}`
+  }))), /* @__PURE__ */ React10.createElement("p", { className: "rg-help", id: `${id}-help` }, say(help))), /* @__PURE__ */ React10.createElement(Control, { path, schema, value, labelling }), /* @__PURE__ */ React10.createElement("div", { className: "rg-fault", id: `${id}-fault` }, error && /* @__PURE__ */ React10.createElement("p", { className: "rg-error" }, say(error)), override && /* @__PURE__ */ React10.createElement("p", { className: "rg-hint" }, say(override)), conflict && /* @__PURE__ */ React10.createElement("div", { className: "rg-notice" }, /* @__PURE__ */ React10.createElement("p", null, say({
+    en: "While you were editing, this was changed elsewhere to: ",
+    zh: "在你编辑期间，这一项已在别处改为："
+  }), describe(theirs, schema, page)), widget === "models" && link(
+    { en: "Keep both", zh: "两者都保留" },
+    () => draft.settle(path, mergeLists(state.base[path], value, theirs))
+  ), link({ en: "Keep mine", zh: "保留我的" }, () => draft.settle(path, value)), link({ en: "Use theirs", zh: "采用别处的" }, () => draft.replace(path, theirs)))));
 }
 function describe(value, schema, { say }) {
-  if (typeof value === "boolean") return say(value ? words.on : words.off);
+  if (typeof value === "boolean") return say(value ? { en: "on", zh: "开" } : { en: "off", zh: "关" });
+  if (Array.isArray(value)) return JSON.stringify(value);
   const option = schema["x-form"].options?.[String(value)];
-  if (option) return say(option);
-  return (Array.isArray(value) ? value.join(" / ") : String(value)) || say(words.empty);
+  return option ? say(option) : String(value) || say({ en: "(empty)", zh: "（空）" });
 }
 function Control(props) {
-  const { name, schema, value, labelling } = props;
-  const page = usePage();
-  const { widget, placeholder } = schema["x-form"];
-  const edit = (next) => page.draft.edit(name, next);
-  const asText = {
-    ...labelling,
-    value: String(value),
-    onChange: (event) => edit(event.target.value)
-  };
-  if (schema.type === "array") return /* @__PURE__ */ React6.createElement(ListControl, { ...props });
+  const { path, schema, value, labelling } = props;
+  const { draft, say } = usePage();
+  const { widget, placeholder, options } = schema["x-form"];
+  const edit = (next) => draft.edit(path, next);
+  if (widget === "models") return /* @__PURE__ */ React10.createElement(ModelsControl, { ...props });
+  if (widget === "command") return /* @__PURE__ */ React10.createElement(CommandControl, { ...props });
+  if (schema.type === "array") return /* @__PURE__ */ React10.createElement(ListControl, { ...props });
+  if (schema.type === "integer") return /* @__PURE__ */ React10.createElement(NumberControl, { ...props });
   if (schema.type === "boolean") {
     const on = value === true;
-    return /* @__PURE__ */ React6.createElement(
+    return /* @__PURE__ */ React10.createElement(
       "button",
       {
         ...labelling,
@@ -547,64 +906,103 @@ function Control(props) {
       }
     );
   }
-  if (schema.type === "integer") {
-    const read = (text) => /^(0|[1-9]\d{0,14})$/.test(text) ? Number(text) : text;
-    return /* @__PURE__ */ React6.createElement(
-      "input",
-      {
-        ...asText,
-        className: "rg-input rg-number",
-        type: "number",
-        min: schema.minimum,
-        max: schema.maximum,
-        onChange: (event) => edit(read(event.target.value))
-      }
-    );
-  }
   if (schema.enum) {
-    return /* @__PURE__ */ React6.createElement("span", { className: "rg-select" }, /* @__PURE__ */ React6.createElement("select", { ...asText }, schema.enum.map((choice) => /* @__PURE__ */ React6.createElement("option", { key: choice, value: choice }, describe(choice, schema, page)))), /* @__PURE__ */ React6.createElement(Chevron, null));
+    const choices = schema.enum.map((id) => ({ id, name: options?.[id] ?? { en: id, zh: id } }));
+    return /* @__PURE__ */ React10.createElement(Select, { ...labelling, value: String(value), choices, choose: edit });
   }
-  const shared = { ...asText, className: "rg-input", placeholder: placeholder && page.say(placeholder) };
-  return widget === "multiline" ? /* @__PURE__ */ React6.createElement("textarea", { ...shared, rows: 3 }) : /* @__PURE__ */ React6.createElement("input", { ...shared });
+  const asText = {
+    ...labelling,
+    className: "rg-input",
+    value: String(value ?? ""),
+    placeholder: placeholder && say(placeholder),
+    onChange: (event) => edit(event.target.value)
+  };
+  return widget === "multiline" ? /* @__PURE__ */ React10.createElement("textarea", { ...asText, rows: 3 }) : /* @__PURE__ */ React10.createElement("input", { ...asText });
+}
+function NumberControl({ path, schema: { minimum = 0, maximum = Infinity }, value, labelling }) {
+  const { draft } = usePage();
+  function read(typed) {
+    const text = typed.normalize("NFKC");
+    draft.edit(path, /^(0|[1-9]\d{0,14})$/.test(text) ? Number(text) : typed);
+  }
+  function step(event) {
+    const by = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+    if (!by || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    draft.edit(path, Math.min(maximum, Math.max(minimum, Math.trunc(Number(value) || 0) + by)));
+  }
+  return /* @__PURE__ */ React10.createElement(
+    "input",
+    {
+      ...labelling,
+      className: "rg-input rg-number",
+      role: "spinbutton",
+      inputMode: "numeric",
+      autoComplete: "off",
+      "aria-valuemin": minimum,
+      "aria-valuemax": maximum,
+      "aria-valuenow": typeof value === "number" ? value : void 0,
+      value: String(value),
+      onChange: (event) => read(event.target.value),
+      onKeyDown: step
+    }
+  );
 }
 
 // configform/page/form.tsx
-function Form({ schema, onSaved }) {
+function Form({ schema }) {
   const { draft, say } = usePage();
-  const state = React7.useSyncExternalStore(draft.subscribe, draft.snapshot);
-  const element = React7.useRef(null);
-  React7.useEffect(() => {
+  const { circumstances, refresh } = React11.useContext(Live);
+  const state = useObserved(draft);
+  const element = React11.useRef(null);
+  React11.useEffect(() => draft.forgetRefusal(), [draft, circumstances]);
+  React11.useEffect(() => {
     if (state.phase === "refused") revealFaults(element.current);
   }, [state.phase]);
   if (!state.saved) return null;
-  const values = { ...state.saved.values, ...state.edits };
+  const values = shownValues(state);
   const inGroup = (id) => Object.entries(schema.properties).filter(([, field]) => field["x-form"].group === id);
-  const fields = (id) => inGroup(id).map(([key, field]) => /* @__PURE__ */ React7.createElement(Field, { key, name: key, schema: field, value: values[key] ?? field.default, state }));
+  const fields = (id) => inGroup(id).map(([key, field]) => /* @__PURE__ */ React11.createElement(Field, { key, path: key, schema: field }));
   const dirty = Object.keys(unsavedValues(state)).length > 0;
   async function save(replaceBroken) {
     if (state.phase === "saving" || !(dirty || replaceBroken)) return;
     await draft.save(replaceBroken);
-    onSaved();
+    refresh();
   }
   function submit(event) {
     event.preventDefault();
     save(false);
   }
+  const { message, bad } = saveStatus(state, dirty);
   return (
     // noValidate: the engine judges values, and words its messages in dsh's language and not the browser's.
-    /* @__PURE__ */ React7.createElement("form", { ref: element, "aria-label": say(words.title), noValidate: true, onSubmit: submit }, fields(), schema["x-groups"].map(({ id, label }) => {
+    /* @__PURE__ */ React11.createElement("form", { ref: element, "aria-label": say(productName), noValidate: true, onSubmit: submit }, fields(), schema["x-groups"].map(({ id, label }) => {
       const changed = inGroup(id).filter(([key, field]) => !same(values[key], field.default)).length;
-      return /* @__PURE__ */ React7.createElement("details", { key: id, className: "rg-group" }, /* @__PURE__ */ React7.createElement("summary", null, /* @__PURE__ */ React7.createElement("span", null, say(label)), changed > 0 && /* @__PURE__ */ React7.createElement("span", { className: "rg-badge" }, say(words.changedCount(changed))), /* @__PURE__ */ React7.createElement(Chevron, null)), fields(id));
-    }), /* @__PURE__ */ React7.createElement(SaveBar, { state, dirty, onReplaceBroken: () => save(true) }))
+      return /* @__PURE__ */ React11.createElement("details", { key: id, className: "rg-group" }, /* @__PURE__ */ React11.createElement("summary", null, /* @__PURE__ */ React11.createElement("span", null, say(label)), changed > 0 && /* @__PURE__ */ React11.createElement("span", { className: "rg-badge" }, say({ en: `${changed} changed`, zh: `${changed} 项已修改` })), /* @__PURE__ */ React11.createElement(Icon, { name: "chevron" })), fields(id));
+    }), /* @__PURE__ */ React11.createElement("div", { className: "rg-savebar" }, /* @__PURE__ */ React11.createElement("p", { className: bad ? "rg-error" : "rg-help", role: "status", "data-testid": "save-status" }, message && say(message)), state.saved.broken && /* @__PURE__ */ React11.createElement(
+      ConfirmButton,
+      {
+        text: { en: "Save over the broken file", zh: "覆盖损坏的文件并保存" },
+        warning: {
+          en: "The file will hold only the values shown here. Whatever else is in it stops applying, and is kept in a copy beside it.",
+          zh: "文件中将只保留这里显示的值。其余内容不再生效，只留在旁边的一份副本里。"
+        },
+        yes: { en: "Replace the file", zh: "替换文件" },
+        act: () => save(true)
+      }
+    ), /* @__PURE__ */ React11.createElement(Button, { text: { en: "Discard", zh: "放弃修改" }, "aria-disabled": !dirty, act: () => dirty && draft.discard() }), /* @__PURE__ */ React11.createElement("button", { type: "submit", className: "rg-button rg-primary", "aria-disabled": !dirty || state.phase === "saving" }, say({ en: "Save", zh: "保存" }))))
   );
 }
-function SaveBar({ state, dirty, onReplaceBroken }) {
-  const { draft, say } = usePage();
-  const refused = state.phase === "refused";
-  let message = state.phase === "saved" ? words.saved : void 0;
-  if (dirty) message = words.unsaved;
-  if (refused) message = state.problem ?? words.notSaved;
-  return /* @__PURE__ */ React7.createElement("div", { className: "rg-savebar" }, /* @__PURE__ */ React7.createElement("p", { className: refused ? "rg-error" : "rg-help", role: "status", "data-testid": "save-status" }, message && say(message)), state.saved?.broken && /* @__PURE__ */ React7.createElement("button", { type: "button", className: "rg-button", onClick: onReplaceBroken }, say(words.replaceBroken)), /* @__PURE__ */ React7.createElement("button", { type: "button", className: "rg-button", "aria-disabled": !dirty, onClick: () => draft.discard() }, say(words.discard)), /* @__PURE__ */ React7.createElement("button", { type: "submit", className: "rg-button rg-primary", "aria-disabled": !dirty || state.phase === "saving" }, say(words.save)));
+function saveStatus(state, dirty) {
+  const { phase, message, errors, edits, saved } = state;
+  if (phase === "refused" && message) return { message, bad: true };
+  if (Object.keys(errors).length > 0 || Object.keys(edits).some((key) => inConflict(state, key))) {
+    return { message: { en: "Not saved: see the marked settings.", zh: "未保存，请检查标出的设置。" }, bad: true };
+  }
+  if (dirty && saved?.broken) {
+    return { message: { en: "Cannot save while the file is broken.", zh: "设置文件已损坏，无法保存。" }, bad: true };
+  }
+  return { message: dirty ? { en: "Unsaved changes", zh: "有未保存的修改" } : message };
 }
 function revealFaults(form) {
   const faulty = [...form?.querySelectorAll("[aria-invalid=true]") ?? []];
@@ -614,96 +1012,139 @@ function revealFaults(form) {
 }
 
 // configform/page/history.tsx
-var React9 = __toESM(require("react"), 1);
-
-// configform/page/chart.tsx
-var React8 = __toESM(require("react"), 1);
-function Chart({ days }) {
-  const { say, language } = usePage();
-  const highest = Math.max(...days.map((day) => day.cuts));
-  if (highest <= 0) return null;
-  const recovered = days.reduce((sum, day) => sum + day.recovered, 0);
-  const known = days.reduce((sum, day) => sum + day.recovered + day.failed, 0);
-  const label = (day) => new Date(day.date).toLocaleDateString(language, { month: "numeric", day: "numeric", timeZone: "UTC" });
-  return /* @__PURE__ */ React8.createElement("figure", { className: "rg-card rg-chart", "data-testid": "chart" }, /* @__PURE__ */ React8.createElement("figcaption", { className: "rg-line" }, /* @__PURE__ */ React8.createElement("span", null, say(words.byDay(days.length))), /* @__PURE__ */ React8.createElement("span", { className: "rg-help rg-legend" }, known > 0 && say(words.share(Math.floor(100 * recovered / known), recovered, known)))), /* @__PURE__ */ React8.createElement("div", { className: "rg-days" }, days.map((day) => {
-    const detail = say(words.dayDetail(label(day), day.cuts, day.recovered));
-    return /* @__PURE__ */ React8.createElement("div", { key: day.date, role: "img", "aria-label": detail, title: detail }, day.cuts > 0 && day.cuts, /* @__PURE__ */ React8.createElement("span", { className: "rg-bar", style: { height: `${48 * day.cuts / highest}px` } }, /* @__PURE__ */ React8.createElement("span", { style: { height: `${100 * day.recovered / (day.cuts || 1)}%` } })), /* @__PURE__ */ React8.createElement("span", { className: "rg-date" }, label(day)));
-  })));
-}
-
-// configform/page/history.tsx
-var pageSize = 10;
-function History({ activity, schema, refresh }) {
-  const { ask, draft, say } = usePage();
-  const [shown, setShown] = React9.useState(pageSize);
-  const [problem, run] = useAction(refresh);
-  async function removePhrase(phrase) {
-    const result = await ask("removePhrase", { phrase });
-    for (const [key, field] of Object.entries(schema.properties)) {
-      if (!result.problem && field["x-form"].widget === "phrases") draft.forget(key, phrase);
-    }
-    return result;
-  }
-  return /* @__PURE__ */ React9.createElement("section", { className: "rg-section", "data-testid": "history" }, /* @__PURE__ */ React9.createElement("div", { className: "rg-line" }, /* @__PURE__ */ React9.createElement("h3", null, say(words.history)), /* @__PURE__ */ React9.createElement("button", { type: "button", className: "rg-button", onClick: () => run(ask("clearHistory", {})) }, say(words.clearHistory))), /* @__PURE__ */ React9.createElement(Notice, { text: problem }), /* @__PURE__ */ React9.createElement(Chart, { days: activity.days }), activity.history.length === 0 && /* @__PURE__ */ React9.createElement("p", { className: "rg-help" }, say(words.noHistory)), /* @__PURE__ */ React9.createElement("ol", { className: "rg-history" }, activity.history.slice(0, shown).map((entry) => /* @__PURE__ */ React9.createElement(Entry, { key: entry.id, entry, removePhrase, refresh }))), activity.history.length > shown && /* @__PURE__ */ React9.createElement("button", { type: "button", className: "rg-button", onClick: () => setShown(shown * 3) }, say(words.showMore)));
-}
-function Entry({ entry, removePhrase, refresh }) {
-  const { say, language } = usePage();
-  const [problem, run] = useAction(refresh);
-  const { phrase, outcome, session } = entry;
-  const named = (names, id = "") => names[id] ? say(names[id]) : id;
-  return /* @__PURE__ */ React9.createElement("li", { "data-testid": "history-entry" }, /* @__PURE__ */ React9.createElement("div", { className: "rg-line" }, /* @__PURE__ */ React9.createElement("span", null, [named(kinds, entry.kind), named(rules, entry.rule)].filter(Boolean).join(" · ")), outcome && /* @__PURE__ */ React9.createElement("span", { className: "rg-badge", "data-outcome": outcome }, named(outcomes, outcome))), /* @__PURE__ */ React9.createElement("p", { className: "rg-help rg-facts" }, /* @__PURE__ */ React9.createElement("time", { dateTime: entry.time }, formatTime(entry.time, language)), entry.model && /* @__PURE__ */ React9.createElement("span", null, entry.model), session && /* @__PURE__ */ React9.createElement("span", { title: session }, say(words.session), " ", session.replace(/^session-/, "").slice(0, 8))), /* @__PURE__ */ React9.createElement("p", { className: "rg-reason" }, say(entry.reason)), /* @__PURE__ */ React9.createElement(CutExcerpt, { before: entry.before, after: entry.after }), phrase && // The same button stays after the removal, so that it keeps the keyboard focus.
-  /* @__PURE__ */ React9.createElement(
-    "button",
+var React12 = __toESM(require("react"), 1);
+function History({ activity }) {
+  const { ask, say } = usePage();
+  const [problem, run] = useAction();
+  const records = formatNumber(activity.records);
+  const advised = React12.useRef(/* @__PURE__ */ new Set()).current;
+  for (const { done, change } of activity.offers) if (!done) advised.add(change.model);
+  const offers = activity.offers.filter(({ change }) => advised.has(change.model));
+  return /* @__PURE__ */ React12.createElement("section", { className: "rg-section", "data-testid": "history" }, /* @__PURE__ */ React12.createElement("div", { className: "rg-line rg-wrap" }, /* @__PURE__ */ React12.createElement("h3", null, say({ en: "History", zh: "历史" })), /* @__PURE__ */ React12.createElement(
+    ConfirmButton,
     {
-      type: "button",
-      className: "rg-link",
-      "aria-disabled": !entry.listed,
-      onClick: () => entry.listed && run(removePhrase(phrase))
-    },
-    say(entry.listed ? words.removePhrase(phrase) : words.phraseRemoved(phrase))
-  ), /* @__PURE__ */ React9.createElement(Notice, { text: problem }));
+      text: { en: "Clear history", zh: "清空历史" },
+      warning: {
+        en: "Every record is erased for good, with the chart and the rows in your chats. The counters and the settings stay.",
+        zh: "所有记录将被永久删除，图表和对话中的提示行也会消失。计数和设置不受影响。"
+      },
+      yes: { en: "Erase", zh: "删除" },
+      act: () => run(ask("clearHistory", {}))
+    }
+  )), /* @__PURE__ */ React12.createElement(Notice, { text: problem }), offers.map((offer) => /* @__PURE__ */ React12.createElement("div", { key: offer.change.model, className: "rg-notice rg-info", "data-testid": "advice" }, /* @__PURE__ */ React12.createElement(OfferButton, { offer }))), /* @__PURE__ */ React12.createElement(Chart, { days: activity.days }), activity.byModel.length + activity.byRemedy.length > 0 && /* @__PURE__ */ React12.createElement("div", { className: "rg-card rg-stack" }, /* @__PURE__ */ React12.createElement(RecoveryTable, { heading: { en: "By model", zh: "按模型" }, rows: activity.byModel }), /* @__PURE__ */ React12.createElement(RecoveryTable, { heading: { en: "By remedy", zh: "按对策" }, rows: activity.byRemedy }), /* @__PURE__ */ React12.createElement("p", { className: "rg-help" }, say({
+    en: `Counted from the records below (${records}). Recovered means that real progress followed; the rest of that figure looped again or were ended.`,
+    zh: `根据下面的 ${records} 条记录统计。“已恢复”指随后有了真正的进展，其余的再次循环或被结束了回合。`
+  }))), activity.records > 0 ? /* @__PURE__ */ React12.createElement(Records, { activity }) : /* @__PURE__ */ React12.createElement("p", { className: "rg-help" }, say({ en: "The history is empty.", zh: "暂无记录。" })));
+}
+function Records({ activity }) {
+  const { say } = usePage();
+  const [filter, setFilter] = React12.useState({ search: "", rule: "", outcome: "" });
+  const [limit, more] = useShowMore(10);
+  const found = useAnswer("history", { ...filter, limit });
+  const search = say({ en: "Search sessions, models and text", zh: "搜索会话、模型和内容" });
+  const select = (key, label, all, choices) => /* @__PURE__ */ React12.createElement(
+    Select,
+    {
+      "aria-label": say(label),
+      value: filter[key],
+      choices: [{ id: "", name: all }, ...choices],
+      choose: (id) => setFilter({ ...filter, [key]: id })
+    }
+  );
+  return /* @__PURE__ */ React12.createElement(React12.Fragment, null, /* @__PURE__ */ React12.createElement("div", { className: "rg-filters" }, /* @__PURE__ */ React12.createElement(
+    "input",
+    {
+      className: "rg-input",
+      type: "search",
+      "aria-label": search,
+      placeholder: search,
+      value: filter.search,
+      onChange: (event) => setFilter({ ...filter, search: event.target.value })
+    }
+  ), select("rule", { en: "Rule", zh: "规则" }, { en: "All rules", zh: "全部规则" }, activity.rules), select("outcome", { en: "Outcome", zh: "结果" }, { en: "All outcomes", zh: "全部结果" }, activity.outcomes)), /* @__PURE__ */ React12.createElement("p", { className: "rg-help", role: "status", "data-testid": "matches" }, found && Object.values(filter).some(Boolean) && say({ en: `Matching records: ${found.total}`, zh: `符合条件的记录：${found.total} 条` })), /* @__PURE__ */ React12.createElement("ol", { className: "rg-entries" }, found?.entries.map((entry) => /* @__PURE__ */ React12.createElement(EntryView, { key: entry.id, entry }))), found && found.total > found.entries.length && /* @__PURE__ */ React12.createElement(Button, { ...more }));
 }
 
 // configform/page/importnotice.tsx
-var React10 = __toESM(require("react"), 1);
-function ImportNotice({ note, schema }) {
+var React13 = __toESM(require("react"), 1);
+function ImportNotice({ note: { keys, from, skipped = {} }, schema }) {
   const { ask, say } = usePage();
-  const [dismissed, setDismissed] = React10.useState(false);
+  const [dismissed, setDismissed] = React13.useState(false);
   if (dismissed) return null;
-  const label = (key) => say(schema.properties[key]?.["x-form"].label ?? { en: key, zh: key });
+  const label = (path) => say(labelOf(schema, path));
   function dismiss() {
     setDismissed(true);
     ask("dismissImport", {}).catch(() => {
     });
   }
-  return /* @__PURE__ */ React10.createElement("div", { className: "rg-notice rg-info rg-line", "data-testid": "import-notice" }, /* @__PURE__ */ React10.createElement("div", null, note.keys.length > 0 && /* @__PURE__ */ React10.createElement("p", null, say(words.imported(note.keys.map(label).join(say(words.listSeparator)), note.from))), Object.entries(note.skipped ?? {}).map(([key, fault]) => /* @__PURE__ */ React10.createElement("p", { key }, say(words.notImported(label(key), say(fault)))))), /* @__PURE__ */ React10.createElement("button", { type: "button", className: "rg-link", onClick: dismiss }, say(words.dismiss)));
+  return /* @__PURE__ */ React13.createElement("div", { className: "rg-notice rg-info rg-line", "data-testid": "import-notice" }, /* @__PURE__ */ React13.createElement("div", null, keys.length > 0 && /* @__PURE__ */ React13.createElement("p", null, say({
+    en: `Imported from the npm plugin dsh-repeat-guard: ${keys.map(label).join(", ")}. Its file, ${from}, is untouched.`,
+    zh: `已从 npm 插件 dsh-repeat-guard 导入：${keys.map(label).join("、")}。它的文件 ${from} 未作改动。`
+  })), Object.entries(skipped).map(([path, fault]) => /* @__PURE__ */ React13.createElement("p", { key: path }, say({ en: `Left out of ${label(path)}: ${fault.en}`, zh: `“${label(path)}”中未能导入：${fault.zh}` })))), /* @__PURE__ */ React13.createElement(Button, { text: { en: "Dismiss", zh: "知道了" }, className: "rg-link", act: dismiss }));
 }
 
-// configform/page/status.tsx
-var React11 = __toESM(require("react"), 1);
-function StatusCard({ status, children }) {
-  const { say } = usePage();
-  const versions = [
-    status.engineVersion && `${say(words.engine)} ${status.engineVersion}`,
-    status.dshVersion && `dsh ${status.dshVersion}`
+// configform/page/pastsessions.tsx
+var React14 = __toESM(require("react"), 1);
+function PastSessions() {
+  const { ask, say } = usePage();
+  const [problem, run] = useAction();
+  const scan = useAnswer("scan", {});
+  const { running, done = 0, total = 0 } = scan ?? {};
+  const progress = say({ en: `Read ${done} of ${total} sessions`, zh: `已读取 ${done} / ${total} 个会话` });
+  return /* @__PURE__ */ React14.createElement("section", { className: "rg-section", "data-testid": "past-sessions" }, /* @__PURE__ */ React14.createElement("div", { className: "rg-line rg-wrap" }, /* @__PURE__ */ React14.createElement("h3", null, say({ en: "Past sessions", zh: "过往会话" })), /* @__PURE__ */ React14.createElement(
+    Button,
+    {
+      text: running ? { en: "Stop", zh: "停止" } : { en: "Check my past sessions", zh: "检查我的过往会话" },
+      act: () => run(ask(running ? "stopScan" : "startScan", {}))
+    }
+  )), /* @__PURE__ */ React14.createElement("p", { className: "rg-help", role: "status" }, running ? progress : say({
+    en: "Reads the sessions that dsh keeps on this computer, and shows where they spun. It changes nothing and sends nothing.",
+    zh: "读取 dsh 保存在本机的会话，看看哪些地方在原地打转。不会改动或发送任何内容。"
+  })), running && /* @__PURE__ */ React14.createElement("progress", { "aria-label": progress, value: total ? done : void 0, max: total }), /* @__PURE__ */ React14.createElement(Notice, { text: problem }), scan?.report && /* @__PURE__ */ React14.createElement(Report, { report: scan.report }));
+}
+function duration(ms) {
+  const [seconds, minutes] = [Math.round(ms / 1e3), Math.round(ms / 6e4)];
+  if (seconds < 120) return { en: `${seconds} s`, zh: `${seconds} 秒` };
+  const hours = (minutes / 60).toFixed(1);
+  return minutes < 120 ? { en: `${minutes} min`, zh: `${minutes} 分钟` } : { en: `${hours} h`, zh: `${hours} 小时` };
+}
+function Report({ report }) {
+  const { say, language } = usePage();
+  const waste = ({ loopChars, loopCalls, loopMs }) => [
+    { id: "chars", name: { en: "Characters in loops", zh: "循环中的字符" }, value: formatNumber(loopChars) },
+    { id: "calls", name: { en: "Wasted calls", zh: "浪费的调用" }, value: formatNumber(loopCalls) },
+    { id: "time", name: { en: "Time lost", zh: "浪费的时间" }, value: say(duration(loopMs)) }
   ];
-  return /* @__PURE__ */ React11.createElement(React11.Fragment, null, /* @__PURE__ */ React11.createElement("div", { className: "rg-card" }, /* @__PURE__ */ React11.createElement("div", { className: "rg-status", "data-testid": "guard-status", "data-state": status.state, role: "status" }, /* @__PURE__ */ React11.createElement("div", { className: "rg-line" }, /* @__PURE__ */ React11.createElement("span", { className: "rg-state" }, say(states[status.state])), /* @__PURE__ */ React11.createElement("span", { className: "rg-help" }, versions.filter(Boolean).join(" · "))), status.reason && /* @__PURE__ */ React11.createElement("p", { className: "rg-reason" }, say(status.reason))), children), status.warnings.map((warning) => /* @__PURE__ */ React11.createElement(Notice, { key: warning.en, text: warning })));
+  const sessions = {
+    id: "sessions",
+    name: { en: "Sessions read", zh: "读取的会话" },
+    value: formatNumber(report.sessions)
+  };
+  return /* @__PURE__ */ React14.createElement("div", { className: "rg-card rg-stack" }, /* @__PURE__ */ React14.createElement(Figures, { figures: [sessions, ...waste(report)] }), report.problems.map((problem) => /* @__PURE__ */ React14.createElement(Notice, { key: problem.en, text: problem })), report.sessions > 0 && /* @__PURE__ */ React14.createElement("h4", null, say(
+    report.worst.length > 0 ? { en: "Worst sessions", zh: "最严重的会话" } : { en: "Nothing spun in these sessions.", zh: "这些会话中没有发现原地打转。" }
+  )), report.worst.map((session, rank) => /* @__PURE__ */ React14.createElement("div", { key: rank, "data-testid": "worst-session" }, /* @__PURE__ */ React14.createElement("p", null, session.title || session.id), /* @__PURE__ */ React14.createElement("p", { className: "rg-reason rg-facts" }, /* @__PURE__ */ React14.createElement("span", null, say({ en: `Findings ${session.findings}`, zh: `发现的问题 ${session.findings}` })), waste(session).map(
+    ({ id, name, value }) => !value.startsWith("0") && /* @__PURE__ */ React14.createElement("span", { key: id }, `${say(name)} ${value}`)
+  )), /* @__PURE__ */ React14.createElement("p", { className: "rg-help rg-facts" }, session.time && /* @__PURE__ */ React14.createElement("time", { dateTime: session.time }, formatTime(session.time, language)), /* @__PURE__ */ React14.createElement("span", null, /* @__PURE__ */ React14.createElement("code", null, session.id))))), report.phrases.length > 0 && /* @__PURE__ */ React14.createElement("h4", null, say({ en: "Suggested phrases", zh: "建议添加的短句" })), report.phrases.map((offer) => /* @__PURE__ */ React14.createElement(OfferButton, { key: offer.change.phrase, offer })));
 }
 
 // configform/page/tryit.tsx
-var React12 = __toESM(require("react"), 1);
-var typingPauseMs = 250;
-function TryIt({ schema }) {
+var React15 = __toESM(require("react"), 1);
+var sample = new Observable({ text: "", model: "", where: "reasoning", context: "" });
+var parts = [
+  { id: "reasoning", name: { en: "Reasoning", zh: "思考" } },
+  { id: "answer", name: { en: "Answer", zh: "回答" } },
+  { id: "arguments", name: { en: "Tool arguments", zh: "工具参数" } }
+];
+function TryIt({ schema, models }) {
   const { ask, draft, say } = usePage();
-  const state = React12.useSyncExternalStore(draft.subscribe, draft.snapshot);
-  const [text, setText] = React12.useState("");
-  const [trial, setTrial] = React12.useState();
-  const id = React12.useId();
-  React12.useEffect(() => {
-    if (!text.trim()) return setTrial(void 0);
+  const { circumstances } = React15.useContext(Live);
+  const [state, asked] = [useObserved(draft), useObserved(sample)];
+  const [trial, setTrial] = React15.useState();
+  const id = React15.useId();
+  React15.useEffect(() => {
+    if (!asked.text.trim()) return setTrial(void 0);
     let stale = false;
     const timer = window.setTimeout(async () => {
-      const result = await ask("try", { text, values: unsavedValues(state) }).catch((failure) => ({
+      const result = await ask("try", { ...asked, values: unsavedValues(state) }).catch((failure) => ({
         problem: failureText(failure)
       }));
       if (!stale) setTrial(result);
@@ -712,102 +1153,118 @@ function TryIt({ schema }) {
       stale = true;
       window.clearTimeout(timer);
     };
-  }, [ask, text, state]);
-  return /* @__PURE__ */ React12.createElement("section", { className: "rg-section" }, /* @__PURE__ */ React12.createElement("h3", null, /* @__PURE__ */ React12.createElement("label", { htmlFor: id }, say(words.tryIt))), /* @__PURE__ */ React12.createElement("p", { className: "rg-help", id: `${id}-help` }, say(words.tryHelp)), /* @__PURE__ */ React12.createElement(
-    "textarea",
+  }, [ask, asked, state, circumstances]);
+  const box = (key) => ({
+    className: "rg-input",
+    spellCheck: false,
+    value: asked[key],
+    onChange: (event) => sample.update({ [key]: event.target.value })
+  });
+  const named = (name) => ({ "aria-label": name, placeholder: name });
+  return /* @__PURE__ */ React15.createElement("section", { className: "rg-section" }, /* @__PURE__ */ React15.createElement("h3", null, /* @__PURE__ */ React15.createElement("label", { htmlFor: id }, say({ en: "Try it", zh: "试一试" }))), /* @__PURE__ */ React15.createElement("p", { className: "rg-help", id: `${id}-help` }, say({
+    en: "Paste what a model wrote to see where the settings above, saved or not, would cut it.",
+    zh: "粘贴模型写的一段内容，看看按上面的设置（无论是否已保存）会在哪里打断。"
+  })), /* @__PURE__ */ React15.createElement("textarea", { ...box("text"), id, "aria-describedby": `${id}-help`, rows: 4 }), /* @__PURE__ */ React15.createElement("div", { className: "rg-filters" }, /* @__PURE__ */ React15.createElement("input", { ...box("context"), ...named(say({ en: "Your message (optional)", zh: "你发的消息（可选）" })) }), /* @__PURE__ */ React15.createElement(
+    "input",
     {
-      id,
-      "aria-describedby": `${id}-help`,
-      className: "rg-input",
-      rows: 4,
-      spellCheck: false,
-      value: text,
-      onChange: (event) => setText(event.target.value)
+      ...box("model"),
+      ...named(say({ en: "Model (optional)", zh: "模型（可选）" })),
+      list: `${id}-models`
     }
-  ), /* @__PURE__ */ React12.createElement("div", { className: "rg-trial", role: "status", "data-testid": "trial" }, trial && /* @__PURE__ */ React12.createElement(Verdict, { trial, schema })));
+  ), /* @__PURE__ */ React15.createElement(
+    Select,
+    {
+      "aria-label": say({ en: "Part of the reply", zh: "回复的哪一部分" }),
+      value: asked.where,
+      choices: parts,
+      choose: (where) => sample.update({ where })
+    }
+  )), /* @__PURE__ */ React15.createElement("datalist", { id: `${id}-models` }, models.map((model) => /* @__PURE__ */ React15.createElement("option", { key: model, value: model }))), /* @__PURE__ */ React15.createElement("div", { className: "rg-entry", role: "status", "data-testid": "trial" }, trial && /* @__PURE__ */ React15.createElement(Verdict, { trial, schema })));
 }
-function Verdict({ trial: { problem, errors, cut }, schema }) {
+function Verdict({ trial: { problem, errors, cut, spared }, schema }) {
   const { say } = usePage();
-  if (problem) return /* @__PURE__ */ React12.createElement(Notice, { text: problem });
-  if (errors) {
-    return Object.entries(errors).map(([key, fault]) => {
-      const label = schema.properties[key]?.["x-form"].label;
-      return /* @__PURE__ */ React12.createElement(Notice, { key, text: { en: `${label?.en}: ${fault.en}`, zh: `${label?.zh}：${fault.zh}` } });
-    });
+  const [path, fault] = Object.entries(errors ?? {})[0] ?? [];
+  if (problem) return /* @__PURE__ */ React15.createElement(Notice, { text: problem });
+  if (path && fault) {
+    const label = labelOf(schema, path);
+    return /* @__PURE__ */ React15.createElement(Notice, { text: { en: `${label.en}: ${fault.en}`, zh: `${label.zh}：${fault.zh}` } });
   }
-  if (!cut) return /* @__PURE__ */ React12.createElement("p", null, say(words.notCut));
-  return /* @__PURE__ */ React12.createElement(React12.Fragment, null, /* @__PURE__ */ React12.createElement("p", null, say(words.wouldCut(cut.at, cut.keep))), /* @__PURE__ */ React12.createElement("p", { className: "rg-reason" }, say(cut.reason)), /* @__PURE__ */ React12.createElement(CutExcerpt, { before: cut.before, after: cut.after }));
+  if (!cut) return /* @__PURE__ */ React15.createElement("p", null, say({ en: "This would not be cut.", zh: "这段内容不会被打断。" }));
+  const [at, keep] = [cut.at, cut.keep].map(formatNumber);
+  return /* @__PURE__ */ React15.createElement(React15.Fragment, null, /* @__PURE__ */ React15.createElement("p", null, say(
+    spared ?? {
+      en: `Cut at character ${at}, keeping the first ${keep}.`,
+      zh: `会在第 ${at} 个字符处打断，保留前 ${keep} 个字符。`
+    }
+  )), /* @__PURE__ */ React15.createElement("p", { className: "rg-reason" }, say(cut.reason)), /* @__PURE__ */ React15.createElement(CutExcerpt, { before: cut.before, after: cut.after }));
 }
 
 // configform/page/section.tsx
 function Section() {
-  const { say } = usePage();
-  const { status, form, activity, problem, refresh } = useEngine();
-  return /* @__PURE__ */ React13.createElement("div", { className: "rg-page", "data-testid": "repeat-guard-page" }, /* @__PURE__ */ React13.createElement("h2", null, say(words.title)), /* @__PURE__ */ React13.createElement("p", { className: "rg-intro" }, say(words.intro)), /* @__PURE__ */ React13.createElement(StatusCard, { status }, activity && /* @__PURE__ */ React13.createElement(Counters, { activity, refresh })), /* @__PURE__ */ React13.createElement(Notice, { text: problem ?? activity?.problem }), form?.imported && /* @__PURE__ */ React13.createElement(ImportNotice, { note: form.imported, schema: form.schema }), form && /* @__PURE__ */ React13.createElement(Form, { schema: form.schema, onSaved: refresh }), form && /* @__PURE__ */ React13.createElement(TryIt, { schema: form.schema }), form && activity && /* @__PURE__ */ React13.createElement(History, { activity, schema: form.schema, refresh }));
+  const page = usePage();
+  const feed = React16.useMemo(() => settingsFeed(page), [page]);
+  const view = useObserved(feed);
+  const { status, form, activity, problem } = view;
+  const schema = form?.schema;
+  const circumstances = JSON.stringify([status?.state, status?.warnings, activity?.problem]);
+  return /* @__PURE__ */ React16.createElement(Live.Provider, { value: { tick: view, circumstances, refresh: feed.refresh } }, /* @__PURE__ */ React16.createElement("div", { className: "rg rg-page", "data-testid": "repeat-guard-page" }, /* @__PURE__ */ React16.createElement("h2", null, page.say(productName)), /* @__PURE__ */ React16.createElement("p", { className: "rg-intro" }, page.say({
+    en: "Cuts reasoning loops and spinning tool calls, and puts the agent back to work.",
+    zh: "打断思考中的循环和原地打转的工具调用，让智能体继续完成任务。"
+  })), /* @__PURE__ */ React16.createElement(StatusCard, { status, activity }), /* @__PURE__ */ React16.createElement(Notice, { text: problem ?? activity?.problem }), schema && activity && /* @__PURE__ */ React16.createElement(React16.Fragment, null, form?.imported && /* @__PURE__ */ React16.createElement(ImportNotice, { note: form.imported, schema }), /* @__PURE__ */ React16.createElement(Form, { schema }), /* @__PURE__ */ React16.createElement(TryIt, { schema, models: activity.byModel.map(({ id }) => id) }), /* @__PURE__ */ React16.createElement(PastSessions, null), /* @__PURE__ */ React16.createElement(History, { activity }))));
 }
-function useEngine() {
-  const { ask, draft } = usePage();
-  const [view, setView] = React13.useState({ status: { state: "loading", warnings: [] } });
-  const form = React13.useRef(void 0);
-  const latest = React13.useRef(0);
-  const refresh = React13.useCallback(async () => {
-    const round = ++latest.current;
-    const show = (change) => {
-      if (round === latest.current) setView((shown) => ({ ...shown, ...change }));
-    };
-    const status = await ask("status", {}).catch(
-      (failure) => ({ state: "unreachable", reason: failureText(failure), warnings: [] })
-    );
-    show({ status });
-    if (!["guarding", "observing", "off"].includes(status.state)) return show({ problem: void 0 });
+function settingsFeed({ ask, draft, language }) {
+  let form;
+  return new Feed({}, async () => {
+    const status = await askStatus(ask, { lang: language });
+    if (!engineAnswers(status)) return { status, problem: void 0 };
     try {
-      const [loaded, activity] = await Promise.all([
-        form.current ?? ask("form", {}),
-        ask("activity", {}),
-        draft.load()
-      ]);
-      form.current = loaded;
-      show({ form: loaded, activity, problem: void 0 });
+      if (!form) {
+        form = await ask("form", {});
+        draft.update({ schema: form.schema });
+      }
+      const [activity] = await Promise.all([ask("activity", { midnights: lastDays() }), draft.load()]);
+      return { status, form, activity, problem: void 0 };
     } catch (failure) {
-      show({ problem: failureText(failure) });
+      return { status, problem: failureText(failure) };
     }
-  }, [ask, draft]);
-  usePoll(refresh);
-  return { ...view, refresh };
+  });
 }
 
 // configform/page/styles/activity.css
-var activity_default = '.rg-state {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  font-weight: 500;\n}\n.rg-state::before {\n  content: "";\n  flex: none;\n  width: 8px;\n  height: 8px;\n  border-radius: 50%;\n  background: var(--rg-state, var(--dsw-alias-label-caption));\n}\n.rg-status[data-state="guarding"] {\n  --rg-state: var(--dsw-alias-state-success-primary);\n}\n.rg-status:is([data-state="observing"], [data-state="starting"]) {\n  --rg-state: var(--dsw-alias-state-warn-primary);\n}\n.rg-status:is([data-state="down"], [data-state="unreachable"]) {\n  --rg-state: var(--dsw-alias-state-error-primary);\n}\n.rg-counters {\n  display: grid;\n  gap: 4px;\n  margin-top: 10px;\n  padding-top: 10px;\n  border-top: var(--rg-border);\n}\n.rg-counters dl {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px 28px;\n}\n.rg-counters dt {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.rg-counters dd {\n  color: var(--dsw-alias-label-secondary);\n  font-size: 18px;\n  font-variant-numeric: tabular-nums;\n  line-height: 28px;\n}\n.rg-counters :first-child > dd {\n  color: inherit;\n  font-weight: 600;\n}\n.rg-trial,\n.rg-history li {\n  display: grid;\n  grid-template-columns: minmax(0, 1fr);\n  gap: 4px;\n}\n.rg-history li {\n  padding: 12px 0;\n}\n.rg-history li + li {\n  border-top: var(--rg-border);\n}\n.rg-history .rg-link {\n  justify-self: start;\n}\n.rg-facts > * + ::before {\n  content: " · ";\n}\n.rg-badge[data-outcome="recovered"] {\n  background: var(--dsw-alias-state-success-tertiary);\n}\n.rg-badge[data-outcome="looped-again"] {\n  background: var(--rg-warning);\n}\n.rg-badge[data-outcome="gave-up"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.rg-excerpt {\n  padding: 8px 12px;\n  border-radius: 8px;\n  background: var(--dsw-alias-bg-module-platform);\n  font-size: 12px;\n  line-height: 20px;\n  white-space: pre-wrap;\n}\n.rg-excerpt mark {\n  margin-right: 6px;\n  padding: 1px 6px;\n  border-left: 2px solid;\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 11px;\n  white-space: nowrap;\n  user-select: none;\n}\n.rg-excerpt del {\n  color: var(--dsw-alias-label-tertiary);\n}\n.rg-chart figcaption {\n  flex-wrap: wrap;\n  font-size: 13px;\n}\n.rg-legend:not(:empty)::before {\n  content: "";\n  display: inline-block;\n  width: 8px;\n  height: 8px;\n  margin-right: 6px;\n  border-radius: 2px;\n  background: var(--dsw-alias-state-business-primary);\n}\n.rg-days {\n  display: flex;\n  gap: 6px;\n  margin-top: 8px;\n}\n.rg-days > div {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  align-items: center;\n  justify-content: flex-end;\n  min-width: 0;\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 10px;\n  line-height: 16px;\n  white-space: nowrap;\n}\n.rg-bar {\n  display: flex;\n  align-items: flex-end;\n  width: min(100%, 20px);\n  min-height: 2px;\n  overflow: hidden;\n  border-radius: 3px 3px 0 0;\n  background: var(--dsw-alias-border-l3);\n}\n.rg-bar span {\n  flex: 1;\n  background: var(--dsw-alias-state-business-primary);\n}\n.rg-days > :nth-child(odd) .rg-date {\n  visibility: hidden;\n}\n';
+var activity_default = '.rg-state {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  font-weight: 500;\n}\n.rg-state::before {\n  content: "";\n  flex: none;\n  width: 8px;\n  height: 8px;\n  border-radius: 50%;\n  background: var(--rg-state, var(--dsw-alias-label-caption));\n}\n.rg-status[data-state="guarding"] {\n  --rg-state: var(--dsw-alias-state-success-primary);\n}\n.rg-status:is([data-state="observing"], [data-state="starting"]) {\n  --rg-state: var(--dsw-alias-state-warn-primary);\n}\n.rg-status:is([data-state="down"], [data-state="unreachable"]) {\n  --rg-state: var(--dsw-alias-state-error-primary);\n}\n.rg-counters {\n  display: grid;\n  gap: 4px;\n  margin-top: 10px;\n  padding-top: 10px;\n  border-top: var(--rg-border);\n}\n.rg-figures {\n  display: flex;\n  flex: 1 1 240px;\n  flex-wrap: wrap;\n  gap: 4px 20px;\n}\n.rg-stack > .rg-figures {\n  flex: none;\n}\n.rg-figures dt {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.rg-figures dd {\n  color: var(--dsw-alias-label-secondary);\n  font-size: 18px;\n  font-variant-numeric: tabular-nums;\n  line-height: 28px;\n}\n.rg-counters :first-child > dd {\n  color: inherit;\n  font-weight: 600;\n}\n.rg-entry {\n  display: grid;\n  grid-template-columns: minmax(0, 1fr);\n  gap: 4px;\n}\n.rg-entries > li + li {\n  margin-top: 12px;\n  padding-top: 12px;\n  border-top: var(--rg-border);\n}\n.rg-offer {\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.rg-facts > * + ::before {\n  content: " · ";\n}\n.rg-badge[data-outcome="recovered"] {\n  background: var(--dsw-alias-state-success-tertiary);\n}\n.rg-badge[data-outcome="looped-again"] {\n  background: var(--rg-warning);\n}\n.rg-badge[data-outcome="gave-up"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.rg-excerpt {\n  padding: 8px 12px;\n  border-radius: 8px;\n  background: var(--dsw-alias-bg-module-platform);\n  font-size: 12px;\n  line-height: 20px;\n  white-space: pre-wrap;\n}\n.rg-excerpt mark {\n  margin-right: 6px;\n  padding: 1px 6px;\n  border-left: 2px solid;\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 11px;\n  white-space: nowrap;\n  user-select: none;\n}\n.rg-excerpt del {\n  color: var(--dsw-alias-label-tertiary);\n}\n.rg-chart figcaption {\n  font-size: 13px;\n}\n.rg-legend:not(:empty)::before {\n  content: "";\n  display: inline-block;\n  width: 8px;\n  height: 8px;\n  margin-right: 6px;\n  border-radius: 2px;\n  background: var(--dsw-alias-state-business-primary);\n}\n.rg-days {\n  display: flex;\n  gap: 1%;\n  margin-top: 8px;\n}\n.rg-days > div {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  align-items: center;\n  justify-content: flex-end;\n  min-width: 0;\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 10px;\n  line-height: 16px;\n  white-space: nowrap;\n}\n.rg-bar {\n  display: flex;\n  align-items: flex-end;\n  width: min(100%, 20px);\n  min-height: 2px;\n  overflow: hidden;\n  border-radius: 3px 3px 0 0;\n  background: var(--dsw-alias-border-l3);\n}\n.rg-bar span {\n  flex: 1;\n  background: var(--dsw-alias-state-business-primary);\n}\n.rg-days > :nth-child(odd) .rg-date {\n  visibility: hidden;\n}\n.rg-table {\n  width: 100%;\n  border-collapse: collapse;\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  line-height: 20px;\n}\n.rg-table :is(th, td) {\n  padding: 2px 0 2px 8px;\n  font-weight: 400;\n  overflow-wrap: normal;\n  text-align: end;\n}\n.rg-table thead th {\n  width: 20%;\n  border-bottom: var(--rg-border);\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n}\n.rg-table th:first-child {\n  width: 40%;\n  padding-left: 0;\n  overflow-wrap: anywhere;\n  text-align: start;\n}\n.rg-page progress {\n  width: 100%;\n  accent-color: var(--dsw-alias-state-business-primary);\n}\n';
 
 // configform/page/styles/base.css
 var base_default = `/* Sizes follow dsh's own settings sections. Every colour is one of its theme's, so light and dark need no rules here. */
-.rg-page {
+.rg {
   --rg-border: 1px solid var(--dsw-alias-border-l2);
   --rg-warning: color-mix(in srgb, var(--dsw-alias-state-warn-primary) 14%, transparent);
-  display: flex;
-  flex-direction: column;
-  gap: 12px;
-  max-width: 760px;
   color: var(--dsw-alias-label-primary);
   font-size: 14px;
   line-height: 22px;
   overflow-wrap: anywhere;
 }
-:where(.rg-page) * {
+.rg-page {
+  display: flex;
+  flex-direction: column;
+  gap: 12px;
+  max-width: 760px;
+  container-type: inline-size;
+}
+:where(.rg) * {
   box-sizing: border-box;
 }
-:where(.rg-page) :where(h2, h3, p, dl, dd, ol, ul, figure) {
+:where(.rg) :where(h2, h3, h4, p, dl, dd, ol, ul, figure) {
   margin: 0;
   padding: 0;
   list-style: none;
 }
-:where(.rg-page) :where(button, input, select, textarea, summary) {
+:where(.rg) :where(button, input, select, textarea, summary) {
   color: inherit;
   font: inherit;
   /* Keeps the focused control clear of the save bar. */
   scroll-margin-bottom: 80px;
 }
-:where(.rg-page) :focus-visible {
+:where(.rg) :focus-visible {
   outline: 2px solid var(--dsw-alias-state-business-primary);
   outline-offset: 1px;
 }
@@ -820,16 +1277,28 @@ var base_default = `/* Sizes follow dsh's own settings sections. Every colour is
   font-size: 15px;
   font-weight: 600;
 }
+.rg-page h4 {
+  padding-top: 10px;
+  border-top: var(--rg-border);
+  font-size: 13px;
+  font-weight: 600;
+}
 .rg-intro {
   color: var(--dsw-alias-label-tertiary);
   font-size: 13px;
   line-height: 20px;
 }
-.rg-section {
+.rg-section,
+.rg-stack {
   display: flex;
   flex-direction: column;
   gap: 8px;
-  margin-top: 8px;
+}
+.rg-section {
+  margin-top: 12px;
+}
+.rg-stack > button {
+  align-self: start;
 }
 .rg-card {
   padding: 12px 16px;
@@ -841,6 +1310,17 @@ var base_default = `/* Sizes follow dsh's own settings sections. Every colour is
   align-items: center;
   justify-content: space-between;
   gap: 8px;
+}
+.rg-wrap {
+  flex-wrap: wrap;
+}
+.rg-filters {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 8px;
+}
+.rg-filters > .rg-input {
+  flex: 1 1 160px;
 }
 .rg-help,
 .rg-hint,
@@ -867,9 +1347,24 @@ var base_default = `/* Sizes follow dsh's own settings sections. Every colour is
   font-size: 13px;
   line-height: 20px;
 }
-.rg-notice code {
-  font: 12px var(--ds-font-family-code, monospace);
+.rg code,
+.rg .rg-code {
+  font-family: var(--ds-font-family-code, monospace);
+  font-size: 12px;
+}
+.rg code {
   user-select: all;
+}
+.rg-confirm {
+  display: flex;
+  flex: 1 0 100%;
+  flex-wrap: wrap;
+  align-items: center;
+  justify-content: flex-end;
+  gap: 8px;
+}
+.rg-confirm p {
+  flex: 1 1 240px;
 }
 .rg-info {
   background: var(--dsw-alias-state-business-tertiary);
@@ -886,7 +1381,8 @@ var base_default = `/* Sizes follow dsh's own settings sections. Every colour is
 }
 .rg-button {
   flex: none;
-  height: 32px;
+  max-width: 100%;
+  min-height: 32px;
   padding: 0 14px;
   border: var(--rg-border);
   border-radius: 8px;
@@ -903,12 +1399,14 @@ var base_default = `/* Sizes follow dsh's own settings sections. Every colour is
   background: var(--dsw-alias-label-primary);
   color: var(--dsw-alias-bg-layer-3);
 }
-.rg-button[aria-disabled="true"] {
+.rg-danger {
+  color: var(--dsw-alias-state-error-primary);
+}
+.rg [aria-disabled="true"] {
   opacity: 0.4;
   cursor: default;
 }
 .rg-link {
-  position: relative;
   flex: none;
   padding: 0;
   border: 0;
@@ -922,9 +1420,44 @@ var base_default = `/* Sizes follow dsh's own settings sections. Every colour is
 .rg-link + .rg-link {
   margin-left: 16px;
 }
-.rg-link[aria-disabled="true"] {
+.rg-icon {
+  flex: none;
+  width: 14px;
+  height: 14px;
+  fill: none;
+  stroke: currentColor;
+  stroke-width: 1.2;
+  stroke-linecap: round;
+  stroke-linejoin: round;
+}
+.rg-icon-button {
+  display: grid;
+  flex: none;
+  place-items: center;
+  width: 24px;
+  height: 24px;
+  padding: 0;
+  border: 0;
+  border-radius: 6px;
+  outline-offset: -2px;
+  background: none;
   color: var(--dsw-alias-label-tertiary);
-  cursor: default;
+  cursor: pointer;
+}
+.rg-icon-button:hover {
+  background: var(--dsw-alias-interactive-bg-hover);
+  color: var(--dsw-alias-label-primary);
+}
+.rg summary {
+  display: flex;
+  align-items: center;
+  cursor: pointer;
+}
+.rg summary::-webkit-details-marker {
+  display: none;
+}
+:is(.rg-group, .rg-turn)[open] > summary .rg-chevron {
+  transform: rotate(180deg);
 }
 /* dsh 0.2 squares off rounded corners unless told otherwise. */
 .rg-badge,
@@ -933,27 +1466,10 @@ var base_default = `/* Sizes follow dsh's own settings sections. Every colour is
 .rg-state::before {
   corner-shape: round;
 }
-.rg-spoken {
-  position: absolute;
-  width: 1px;
-  height: 1px;
-  overflow: hidden;
-  clip-path: inset(50%);
-  white-space: nowrap;
-}
-.rg-indicator {
-  min-width: 0;
-  max-width: 100%;
-  padding: 0 8px;
-  overflow: hidden;
-  color: var(--dsw-alias-label-tertiary);
-  font-size: 12px;
-  line-height: 20px;
-  text-align: center;
-  text-overflow: ellipsis;
-  white-space: nowrap;
-}
 `;
+
+// configform/page/styles/chat.css
+var chat_default = "/* The row follows dsh's own secondary lines, whose size the user can change. */\n.rg-turn > summary {\n  gap: 6px;\n  width: fit-content;\n  border-radius: 6px;\n  color: var(--dsw-alias-label-tertiary);\n  font-size: var(--dsh-content-font-size-secondary, 13px);\n}\n.rg-turn > summary:hover {\n  color: var(--dsw-alias-label-secondary);\n}\n.rg-turn > summary[data-ended] {\n  color: var(--dsw-alias-state-warn-label);\n}\n.rg-turn > .rg-card {\n  display: grid;\n  grid-template-columns: minmax(0, 1fr);\n  gap: 8px;\n  margin-top: 6px;\n  font-size: 13px;\n}\n.rg-indicator {\n  display: flex;\n  align-items: center;\n  justify-content: center;\n  gap: 6px;\n  min-width: 0;\n  max-width: 100%;\n  padding: 0 8px;\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 20px;\n}\n.rg-indicator span {\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n";
 
 // configform/page/styles/form.css
 var form_default = `.rg-field {
@@ -977,8 +1493,9 @@ var form_default = `.rg-field {
 }
 .rg-label {
   display: flex;
+  flex-wrap: wrap;
   align-items: baseline;
-  gap: 12px;
+  gap: 0 12px;
   margin-bottom: 2px;
 }
 .rg-input {
@@ -1004,6 +1521,9 @@ var form_default = `.rg-field {
 .rg-input[aria-invalid="true"] {
   border-color: var(--dsw-alias-state-error-primary);
 }
+textarea.rg-code {
+  field-sizing: content;
+}
 .rg-number {
   width: 112px;
 }
@@ -1011,15 +1531,24 @@ var form_default = `.rg-field {
   position: relative;
   display: flex;
   align-items: center;
+  min-width: 0;
+  max-width: 100%;
 }
 .rg-select select {
+  width: 100%;
   height: 36px;
-  padding: 0 40px 0 14px;
+  padding: 0 36px 0 14px;
+  text-overflow: ellipsis;
   border: 0;
   border-radius: var(--dsw-radius-md, 18px);
   background: var(--dsw-alias-bg-module-platform);
   appearance: none;
   cursor: pointer;
+}
+:is(.rg-filters, .rg-line) > .rg-select select {
+  height: 32px;
+  border-radius: 8px;
+  font-size: 13px;
 }
 .rg-select .rg-chevron {
   position: absolute;
@@ -1058,6 +1587,7 @@ var form_default = `.rg-field {
   }
 }
 .rg-chips {
+  position: relative;
   display: flex;
   flex-wrap: wrap;
   gap: 6px;
@@ -1074,46 +1604,41 @@ var form_default = `.rg-field {
   font-size: 12px;
   line-height: 24px;
 }
-.rg-chips button {
-  display: grid;
-  flex: none;
-  place-items: center;
-  width: 24px;
-  height: 24px;
-  padding: 0;
-  border: 0;
-  border-radius: 6px;
-  outline-offset: -2px;
-  background: none;
-  color: var(--dsw-alias-label-tertiary);
-  cursor: pointer;
+.rg-chips [data-added] {
+  background: var(--dsw-alias-state-business-tertiary);
 }
-.rg-chips button:hover {
-  background: var(--dsw-alias-interactive-bg-hover);
-  color: var(--dsw-alias-label-primary);
+.rg-chips [data-faulty] {
+  background: var(--dsw-alias-interactive-bg-hover-danger);
+  color: var(--dsw-alias-state-error-primary);
+}
+.rg-chips li:focus-within {
+  box-shadow: inset 0 0 0 1px var(--dsw-alias-border-l3);
+}
+.rg-model {
+  padding-top: 0;
+}
+.rg-model > .rg-line {
+  justify-content: start;
+  margin-top: 12px;
+}
+.rg-tools {
+  display: flex;
+  align-self: center;
+  margin-left: auto;
 }
 .rg-group {
   border-bottom: var(--rg-border);
 }
 .rg-group summary {
-  display: flex;
-  align-items: center;
   gap: 8px;
   padding: 14px 0;
   font-weight: 500;
-  cursor: pointer;
-}
-.rg-group summary::-webkit-details-marker {
-  display: none;
 }
 .rg-group summary .rg-chevron {
   margin-left: auto;
   color: var(--dsw-alias-label-tertiary);
 }
-.rg-group[open] summary .rg-chevron {
-  transform: rotate(180deg);
-}
-.rg-group .rg-field {
+.rg-group > .rg-field {
   margin-left: 16px;
   border-top: var(--rg-border);
   border-bottom: 0;
@@ -1132,10 +1657,16 @@ var form_default = `.rg-field {
   border-top: var(--rg-border);
   background: var(--dsw-alias-bg-layer-2);
 }
-.rg-savebar p {
-  flex: 1 1 160px;
+.rg-savebar > p {
+  flex: 1 1 120px;
+}
+.rg-savebar .rg-confirm {
+  order: -1;
 }
 `;
+
+// configform/page/styles/narrow.css
+var narrow_default = '/* dsh keeps its list of sections beside the page at any width, which leaves 106 px of a 390 px screen.\n   While this page is the one shown, the list goes above it. */\n@media (max-width: 640px) {\n  [role="dialog"]:has(> nav + * .rg-page) {\n    flex-direction: column;\n    max-width: calc(100vw - 16px);\n\n    & > nav {\n      gap: 12px;\n      width: auto;\n    }\n    & > nav > :last-child {\n      flex-direction: row;\n      overflow-x: auto;\n    }\n    & > nav button {\n      flex: none;\n    }\n    & > nav + * {\n      min-height: 0;\n    }\n  }\n}\n/* These hold by themselves too, should a later dsh lay its dialog out otherwise. */\n@container (max-width: 380px) {\n  .rg-field {\n    column-gap: 12px;\n  }\n  .rg-field:has(> .rg-number, > .rg-select) {\n    grid-template-columns: minmax(0, 1fr);\n    justify-items: start;\n  }\n  .rg-field > :is(.rg-number, .rg-select) {\n    max-width: 100%;\n    margin-top: 8px;\n  }\n  .rg-group > .rg-field {\n    margin-left: 0;\n  }\n  .rg-page .rg-card {\n    padding-inline: 10px;\n  }\n}\n';
 
 // configform/page/index.tsx
 var inject = ["slots", "locale", "connection"];
@@ -1146,25 +1677,28 @@ function apply(ctx) {
   const watchLanguage = (listener) => ctx.locale.subscribe(listener);
   function fill(slot, Component) {
     function WithPage(props) {
-      const language = React14.useSyncExternalStore(watchLanguage, activeLanguage);
-      const page = React14.useMemo(
+      const language = React17.useSyncExternalStore(watchLanguage, activeLanguage);
+      const page = React17.useMemo(
         () => ({ ask, draft, language, say: (text) => text[language] }),
         [language]
       );
-      return /* @__PURE__ */ React14.createElement(Page.Provider, { value: page }, /* @__PURE__ */ React14.createElement(Component, { ...props }));
+      return /* @__PURE__ */ React17.createElement(Page.Provider, { value: page }, /* @__PURE__ */ React17.createElement(Component, { ...props }));
     }
-    ctx.slots.inject(slot.name, () => ctx.slots.register(slot, WithPage));
+    ctx.slots.inject(slot.name, () => ctx.slots.register({ id: "repeat-guard", order: 50, ...slot }, WithPage));
   }
   ctx.effect(() => {
     const style = document.createElement("style");
-    style.textContent = base_default + form_default + activity_default;
+    style.textContent = base_default + form_default + activity_default + chat_default + narrow_default;
     document.head.append(style);
     return () => style.remove();
   });
-  fill(
-    { name: "settings.section", id: "repeat-guard", order: 50, label: () => words.title[activeLanguage()] },
-    Section
-  );
-  fill({ name: "conversation.composer.dock", id: "repeat-guard", order: 50 }, Indicator);
+  ctx.effect(() => {
+    const tellLanguage = () => void askStatus(ask, { lang: activeLanguage() });
+    tellLanguage();
+    return watchLanguage(tellLanguage);
+  });
+  fill({ name: "settings.section", label: () => productName[activeLanguage()] }, Section);
+  fill({ name: "conversation.composer.dock" }, Indicator);
+  fill({ name: "conversation.chat.turnTail", priority: 1e3, select: () => true }, TurnRow);
 }
 return module.exports; } });

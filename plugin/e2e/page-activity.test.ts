@@ -1,132 +1,134 @@
 import assert from 'node:assert/strict';
-import { cpSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, test } from 'node:test';
-import { closeSettings, openSettings, shows, startWeb } from './testing/browser.ts';
-import { HOSTS, scratchFolder } from './testing/dsh.ts';
-import { answer, bash, sing, singInChinese, THOUGHT } from './testing/script.ts';
+import {
+  button,
+  closeSettings,
+  field,
+  newSession,
+  openSettings,
+  save,
+  sharingWeb,
+  shows,
+  stored,
+} from './testing/browser.ts';
+import { answer, bash, sing, singInChinese, THOUGHT, tic } from './testing/script.ts';
 
-const read = (dsh, name) => readFileSync(join(dsh.home, name), 'utf8');
+const test = sharingWeb();
 
-for (const host of HOSTS) {
-  describe(`dsh ${host}`, () => {
-    test('history shows each cut as text, with its outcome, and lets a phrase go', async (t) => {
-      const markup = '<img src=x onerror="window.injected = true"><b>bold</b>';
-      const script = [
-        singInChinese(),
-        sing(`${THOUGHT}The page holds ${markup} in its header.\n\n`),
-        answer('All done.'),
-      ];
-      const { dsh, page, turn } = await startWeb(t, { host, script });
-      await turn('Fix the build.');
+// First, while this dsh has no sessions.
+test('past sessions are checked, and a suggested phrase is added with one click', {
+  settings: { mode: 'off' },
+}, async (web) => {
+  const { dsh, page, turn } = web;
+  const past = (await openSettings(page)).getByTestId('past-sessions');
+  await button(past, 'Check my past sessions').click();
+  await shows(past.getByTestId('sessions-count'), '0');
+  assert.equal(await past.getByRole('alert').count(), 0);
+  await closeSettings(page);
 
-      const section = await openSettings(page);
-      const [latest, earlier] = [0, 1].map((index) => section.getByTestId('history-entry').nth(index));
-      await shows(latest, /^Cut · listed phraseRecovered.*\d:\d\d.*deepseek.*Session \w{8}/);
-      await shows(earlier, /^Cut · listed phraseLooped again/);
-      assert.ok(
-        (await latest.getByTestId('excerpt').textContent()).includes(`${markup} in its header.\ncutLet me go.`),
-      );
-      assert.deepEqual(
-        [await section.locator('img, b').count(), await page.evaluate('window.injected')],
-        [0, undefined],
-      );
-      await shows(section.getByTestId('chart'), /50% recovered \(1 of 2/);
-      await section.getByRole('img', { name: /: 2 cut, 1 recovered$/ }).waitFor();
+  const song = { think: THOUGHT + 'Onward now.\n\nOff we go.\n\n'.repeat(200) };
+  dsh.model.play([{ parts: [song, { say: 'Done.' }], deltaLength: 100 }]);
+  await turn('Fix the build.');
+  await turn('And the tests.');
+  await openSettings(page);
+  await button(past, 'Check my past sessions').click();
+  await shows(past.getByTestId('sessions-count'), '1');
+  await shows(past.getByTestId('worst-session'), /^A scripted session.*Characters in loops [\d,]{5}.*session-/);
 
-      // An unsaved edit to the list neither brings the phrase back nor conflicts with its removal.
-      await section.getByRole('button', { name: 'Remove 做。' }).click();
-      await latest.getByRole('button', { name: 'Remove “Let me go.” from the phrases' }).click();
-      await latest.getByText('“Let me go.” is no longer listed.').waitFor();
-      const listed = () => JSON.parse(read(dsh, 'repeat-guard/settings.json')).phrases;
-      const watched = ['Let me go.', '做。', '好。'];
-      assert.deepEqual(
-        watched.map((phrase) => listed().includes(phrase)),
-        [false, true, true],
-      );
-      await section.getByRole('button', { name: 'Save', exact: true }).click();
-      await shows(section.getByTestId('save-status'), /^Saved/);
-      assert.deepEqual(
-        watched.map((phrase) => listed().includes(phrase)),
-        [false, false, true],
-      );
+  await past.locator('.rg-offer', { hasText: 'Onward now.' }).getByRole('button').click();
+  await past.getByText('“Onward now.” is listed.').waitFor();
+  assert.equal(stored(dsh).phrases.at(-1), 'Onward now.');
+});
 
-      await section.getByRole('button', { name: 'Clear history' }).click();
-      await section.getByText('The history is empty.').waitFor();
-      assert.doesNotMatch(read(dsh, 'repeat-guard/ledger.json'), /parser|img/);
-      await shows(section.getByTestId('interception-count'), '2');
-    });
+test('history shows each cut as text, is filtered, and is erased only after a question', {}, async (web) => {
+  const { dsh, page, turn } = web;
+  const markup = '<img src=x onerror="window.injected = true"><b>bold</b>';
+  dsh.model.play([singInChinese(), sing(`${THOUGHT}The page holds ${markup} in its header.\n\n`), answer('All done.')]);
+  await newSession(page);
+  await turn('Fix the build.');
 
-    test('notes, refusals, continuations and limits are listed, and counted beside the interceptions', async (t) => {
-      const spinning = [1, 2, 3, 4].map((attempt) => bash('echo same', `Attempt ${attempt}`));
-      const script = [{ parts: [{ think: THOUGHT }] }, ...spinning, bash('echo other')];
-      const { page, turn } = await startWeb(t, { host, script, settings: { refuseAfter: 4, maxSteps: 6 } });
-      await turn('Fix the build.');
-      const section = await openSettings(page);
-      for (const kind of ['limit', 'note', 'refusal', 'continuation'])
-        await shows(section.getByTestId(`${kind}-count`), '1');
-      await shows(section.getByTestId('interception-count'), '0');
-      assert.deepEqual(
-        await section.getByTestId('history-entry').locator('.rg-line > :first-child').allTextContents(),
-        [
-          'Limit · steps per turn',
-          'Refusal · repeated call',
-          'Tool note · repeated call',
-          'Continuation · unfinished turn',
-        ],
-      );
-    });
+  const section = await openSettings(page);
+  const entries = section.getByTestId('history-entry');
+  await shows(entries.first(), /^Cut · FillersRecovered.*\d:\d\d.*A scripted session.*deepseek/);
+  await shows(entries.last(), /^Cut · FillersLooped again/);
+  const excerpt = await entries.first().getByTestId('excerpt').textContent();
+  assert.ok(excerpt.includes(`${markup} in its header.\ncutLet me go.`), excerpt);
+  assert.deepEqual([await section.locator('img, b').count(), await page.evaluate('window.injected')], [0, undefined]);
+  await shows(section.getByTestId('chart'), /50% recovered \(1 of 2/);
+  const figures = (table) => section.getByRole('table', { name: table }).getByRole('cell').allTextContents();
+  assert.deepEqual(await figures('By model'), ['2', '1 / 2', '2']);
+  assert.deepEqual(await figures('By remedy'), ['1', '0 / 1', '1', '1', '1 / 1', '1']);
 
-    test('the status never says guarding when it is not', async (t) => {
-      const engine = join(scratchFolder(), 'engine.exe');
-      const { dsh, server, page } = await startWeb(t, { host, script: [], env: { REPEAT_GUARD_ENGINE: engine } });
-      const section = await openSettings(page);
-      const status = section.getByTestId('guard-status');
-      await shows(status, /^Engine down; not guarding.*ENOENT/);
-      assert.equal(await section.getByTestId('interception-count').count(), 0);
+  await field(section, 'Outcome').selectOption({ label: 'Looped again' });
+  await shows(section.getByTestId('matches'), 'Matching records: 1');
+  await section.getByRole('searchbox').fill('HEADER');
+  await shows(section.getByTestId('matches'), 'Matching records: 0');
+  await field(section, 'Outcome').selectOption({ label: 'All outcomes' });
+  await shows(section.getByTestId('matches'), 'Matching records: 1');
 
-      const engines = join(dsh.home, 'profiles/web/node_modules/dsh-repeat-guard-go/plugin/engines');
-      const name = process.platform === 'win32' ? 'dsh-repeat-guard.exe' : 'dsh-repeat-guard';
-      cpSync(join(engines, `${process.platform}-${process.arch}`, name), `${engine}.part`);
-      renameSync(`${engine}.part`, engine);
-      await shows(status, /^Guarding/);
-      dsh.writeSettings({ mode: 'off' });
-      await shows(status, /^Off/);
-      dsh.writeSettings({});
-      await shows(status, /^Guarding/);
+  // An unsaved edit to the list neither brings the phrase back nor conflicts with its removal.
+  await button(section, 'Remove 做。').click();
+  await button(entries, 'Remove “Let me go.” from the phrases').dblclick({ delay: 100 });
+  await entries.getByText('“Let me go.” is no longer listed.').waitFor();
+  await save(section);
+  const listed = ['Let me go.', '做。', '好。'].filter((phrase) => stored(dsh).phrases.includes(phrase));
+  assert.deepEqual(listed, ['好。']);
 
-      await section.getByLabel('Fold summary', { exact: true }).fill('Typed before dsh stopped');
-      await server.stop();
-      await shows(status, /^Status unknown/);
-      await section.getByRole('button', { name: 'Save', exact: true }).click();
-      await shows(section.getByTestId('save-status'), /^The request failed/);
-      assert.equal(await section.getByLabel('Fold summary', { exact: true }).inputValue(), 'Typed before dsh stopped');
-    });
+  const folder = join(dsh.home, 'repeat-guard');
+  const onDisk = () =>
+    readdirSync(folder, { recursive: true })
+      .map((name) => join(folder, name))
+      .some((path) => statSync(path).isFile() && readFileSync(path, 'utf8').includes('parser'));
+  await button(section, 'Clear history').click();
+  await button(section, 'Cancel').click();
+  assert.ok(onDisk());
+  await button(section, 'Clear history').click();
+  await button(section, 'Erase').click();
+  await section.getByText('The history is empty.').waitFor();
+  assert.ok(!onDisk());
+  await shows(section.getByTestId('cut-count'), '2');
+});
 
-    test("the npm plugin's values are imported, and the page says so and that it is still installed", async (t) => {
-      const theirs = 'repeat-guard:\n  threshold: 3\n  inlineRepeat: false\n  resumeText: Act now.\n';
-      const prepare = ({ home }) => writeFileSync(join(home, 'settings.yaml.imported'), theirs);
-      const { dsh, page } = await startWeb(t, { host, script: [], prepare });
-      const section = await openSettings(page);
-      await shows(
-        section.getByTestId('import-notice'),
-        /npm plugin dsh-repeat-guard: Resume prompt, Consecutive hits\./,
-      );
-      assert.equal(await section.getByLabel('Consecutive hits', { exact: true }).inputValue(), '3');
-      assert.equal(read(dsh, 'settings.yaml.imported'), theirs);
+test('notes, continuations and ended turns are counted beside the cuts', { settings: { maxSteps: 5 } }, async (web) => {
+  web.dsh.model.play([{ parts: [{ think: THOUGHT }] }, ...[1, 2, 3, 4].map((n) => bash('ls', `Attempt ${n}`))]);
+  await newSession(web.page);
+  await web.turn('Fix the build.');
+  const section = await openSettings(web.page);
+  for (const [kind, count] of Object.entries({ ended: '1', note: '1', continuation: '1', cut: '0' })) {
+    await shows(section.getByTestId(`${kind}-count`), count);
+  }
+  await field(section, 'Rule').selectOption({ label: 'Step limit' });
+  await shows(section.getByTestId('matches'), 'Matching records: 1');
+  await shows(section.getByTestId('history-entry'), /^Stop · Step limitTurn ended/);
+});
 
-      const manifest = JSON.parse(read(dsh, 'profiles/web/package.json'));
-      manifest.dependencies['dsh-repeat-guard'] = '0.1.4';
-      writeFileSync(join(dsh.home, 'profiles/web/package.json'), JSON.stringify(manifest));
-      await shows(section.getByRole('alert').locator('code'), 'dsh plugin --profile web remove dsh-repeat-guard');
+test("the chart's days are the browser's, as the rows' are", {}, async ({ dsh, page, turn, newTab }) => {
+  dsh.model.play([sing(), answer('Done.')]);
+  await newSession(page);
+  await turn('Fix the build.');
+  // 26 hours apart, so that at least one has another date than the engine.
+  for (const timezoneId of ['Pacific/Kiritimati', 'Etc/GMT+12']) {
+    const section = await openSettings(await newTab({ timezoneId }));
+    const time = new Date(await section.locator('time').getAttribute('datetime'));
+    const date = time.toLocaleDateString('en', { month: 'numeric', day: 'numeric', timeZone: timezoneId });
+    await section.getByRole('img', { name: `${date}: 1 cut, 1 recovered` }).waitFor();
+  }
+});
 
-      const dismissed = page.waitForResponse((response) => response.request().postData()?.includes('dismissImport'));
-      await section.getByRole('button', { name: 'Dismiss' }).click();
-      await dismissed;
-      await closeSettings(page);
-      await openSettings(page);
-      await section.getByLabel('Mode', { exact: true }).waitFor();
-      assert.equal(await section.getByTestId('import-notice').count(), 0);
-    });
-  });
-}
+test('a model that is often cut for one filler is offered a higher threshold', {}, async ({ dsh, page, turn }) => {
+  await newSession(page);
+  for (let cuts = 0; cuts < 5; cuts++) {
+    dsh.model.play([tic('Uncut.'), answer(`Answer ${cuts}.`)]);
+    await turn(`Task ${cuts}.`);
+  }
+  const advice = (await openSettings(page)).getByTestId('advice');
+  await button(advice, 'Let a single filler pass for this model').click();
+  await shows(advice, /no longer cut for a single filler/);
+  assert.deepEqual(stored(dsh).models, [{ match: dsh.model.requests.at(-1).body.model, threshold: 2 }]);
+
+  await closeSettings(page);
+  dsh.model.play([tic('Left alone.'), answer('Cut again.')]);
+  await turn('Once more.');
+  await page.getByText('Left alone.').waitFor();
+});

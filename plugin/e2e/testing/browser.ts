@@ -1,7 +1,8 @@
 // dsh's web page in a real Chromium.
 
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { after, test } from 'node:test';
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
 import { logIn } from './api.ts';
 import { type Dsh, OLDEST_HOST, type Options, startDsh, until } from './dsh.ts';
@@ -11,13 +12,18 @@ type Test = Parameters<typeof startDsh>[0];
 export interface Look {
   language?: 'en' | 'zh';
   theme?: 'light' | 'dark';
+  timezoneId?: string;
 }
+
+type Start = Look & { settings?: object };
 
 export interface Web {
   dsh: Dsh;
   server: Awaited<ReturnType<Dsh['web']>>;
   page: Page;
   newTab(look?: Look): Promise<Page>;
+  /** Makes one of the page's requests. */
+  ask(method: string, params?: object): Promise<unknown>;
   /** Sends a message, and resolves when its turn has ended. */
   turn(text: string): Promise<void>;
 }
@@ -55,11 +61,12 @@ export async function startWeb(t: Test, options: Options & Look & { prepare?(dsh
     : api.call('workspace/create', { args: { request } }));
   const browser = await launchBrowser(t);
 
-  async function newTab({ language = 'en', theme = 'light' }: Look = options) {
+  async function newTab({ language = 'en', theme = 'light', timezoneId }: Look = options) {
     const page = await browser.newPage({
       locale: language === 'zh' ? 'zh-CN' : 'en-US',
       colorScheme: theme,
       viewport: { width: 1280, height: 860 },
+      timezoneId,
     });
     page.setDefaultTimeout(60_000);
     // The main host closes Settings when its list of sessions first arrives.
@@ -67,27 +74,85 @@ export async function startWeb(t: Test, options: Options & Look & { prepare?(dsh
     await sessions.finished();
     return page;
   }
-  const page = await newTab();
-  await dismissWelcome(page);
-
-  async function turn(text: string) {
-    const logs = () => (existsSync(join(dsh.home, 'sessions')) ? dsh.logs() : []);
-    const ended = () => logs().flatMap((log) => log.of('turn/end')).length;
-    const before = ended();
-    await send(page, text);
-    await until('the turn ends', () => ended() > before);
-  }
-  return { dsh, server, page, newTab, turn };
+  const route = options.host === OLDEST_HOST ? ['/repeat-guard', 'call'] : ['/api', 'repeat-guard/call'];
+  const web: Web = {
+    dsh,
+    server,
+    page: await newTab(),
+    newTab,
+    ask: async (method, params = {}) => (await (await api.post(...route, { method, params })).json()).result.value,
+    async turn(text) {
+      const logs = () => (existsSync(join(dsh.home, 'sessions')) ? dsh.logs() : []);
+      const ended = () => logs().flatMap((log) => (log.isSubagent ? [] : log.of('turn/end'))).length;
+      const before = ended();
+      await send(web.page, text);
+      await until('the turn ends', () => ended() > before);
+    },
+  };
+  await dismissWelcome(web.page);
+  return web;
 }
+
+/**
+ * Returns a `test` whose tests share one dsh, each with no history and only its own settings.
+ * Loading dsh's page takes longer than most of them, so they share the tab too, until one fails or needs another look.
+ */
+export function sharingWeb(options: Omit<Options, 'script'> = {}) {
+  const cleanUps: (() => unknown)[] = [];
+  let started: Promise<Web> | undefined;
+  let lookOfCleanTab: string | undefined;
+  after(async () => {
+    for (const cleanUp of cleanUps.reverse()) await cleanUp();
+  });
+
+  async function run({ settings = {}, ...look }: Start, body: (web: Web) => Promise<void>) {
+    if (!started) lookOfCleanTab = JSON.stringify(look);
+    started ??= startWeb({ after: (cleanUp) => cleanUps.push(cleanUp) }, { ...options, ...look, script: [] });
+    const web = await started;
+    if (lookOfCleanTab !== JSON.stringify(look)) web.page = await web.newTab(look);
+    lookOfCleanTab = undefined;
+    for (const tab of web.page.context().browser()?.contexts() ?? []) if (tab !== web.page.context()) await tab.close();
+    await web.ask('clearHistory');
+    await web.ask('resetCounter');
+    web.dsh.writeSettings(settings);
+
+    await body(web);
+
+    const discard = web.page.getByRole('button', { name: /^(Discard|放弃修改)$/ });
+    if (await discard.isVisible()) {
+      await discard.press('Enter');
+      await closeSettings(web.page);
+    }
+    lookOfCleanTab = JSON.stringify(look);
+  }
+  return (name: string, start: Start, body: (web: Web) => Promise<void>) => test(name, () => run(start, body));
+}
+
+export const settingsFile = ({ home }: Dsh) => readFileSync(join(home, 'repeat-guard/settings.json'), 'utf8');
+export const stored = (dsh: Dsh) => JSON.parse(settingsFile(dsh));
+export const field = (within: Locator, label: string) => within.getByLabel(label, { exact: true });
+export const button = (within: Locator, name: string) => within.getByRole('button', { name, exact: true });
+export const unfold = (section: Locator, group: string) => section.locator('summary', { hasText: group }).click();
+
+export async function save(section: Locator, outcome: string | RegExp = /^Saved/): Promise<void> {
+  await button(section, 'Save').click();
+  await shows(section.getByTestId('save-status'), outcome);
+}
+
+export const focusedName = (page: Page) =>
+  page.evaluate(() => {
+    const focused = document.activeElement as HTMLInputElement;
+    return focused.labels?.[0]?.textContent ?? focused.ariaLabel ?? focused.textContent;
+  });
 
 /** dsh greets the first visit to a home with a notice. */
 async function dismissWelcome(page: Page) {
-  const button = page.getByRole('button', { name: /^(Continue|继续)$/ });
+  const proceed = page.getByRole('button', { name: /^(Continue|继续)$/ });
   const failure = page.getByText('Failed to load plugins');
-  await button.or(failure).waitFor();
+  await proceed.or(failure).waitFor();
   if (await failure.isVisible()) throw new Error(await page.locator('body').innerText());
-  await button.click();
-  await button.waitFor({ state: 'detached' });
+  await proceed.click();
+  await proceed.waitFor({ state: 'detached' });
 }
 
 // The main host keeps Settings in its account menu.
@@ -120,7 +185,7 @@ export async function openSettings(page: Page): Promise<Locator> {
     .getByRole('button', { name: /^(Repeat Guard|复读打断)$/ })
     .click();
   const section = page.getByTestId('repeat-guard-page');
-  await section.waitFor();
+  await section.locator('[data-testid=guard-status][data-state]').waitFor();
   return section;
 }
 
