@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"io"
 	"os"
 
@@ -104,7 +105,7 @@ func (c command) withInput(path string, use func(io.Reader) error) error {
 		c.say(text.New("reading standard input; end it with Ctrl-D, or on Windows with Ctrl-Z and Enter",
 			"正在读取标准输入；按 Ctrl-D 结束，Windows 上按 Ctrl-Z 再回车"))
 	}
-	if err := use(text.Decode(input)); err != nil {
+	if err := use(text.Decode(bufio.NewReaderSize(input, pieceBytes))); err != nil {
 		return aboutFile(name, err)
 	}
 	return nil

@@ -28,7 +28,7 @@ type verdict struct {
 // checkRows prints each verdict as it comes, and stops at the first bad line.
 func (k checker) checkRows(input io.Reader) error {
 	// Each row leaves a detector behind. On so small a heap the collector would run all the time, and beside a huge row never.
-	defer debug.SetGCPercent(debug.SetGCPercent(200))
+	defer debug.SetGCPercent(debug.SetGCPercent(300))
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(maxTextBytes + 24<<20))
 	lines := text.NewLines(input, maxTextBytes+len("\r\n"))
 	output := json.NewEncoder(k.stdout)

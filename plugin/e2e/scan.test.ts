@@ -19,7 +19,16 @@ interface Finding {
 const start: typeof startDsh = (t, options) => startDsh(t, { ...options, install: tarball() });
 
 async function scan(dsh: Dsh, ...args: string[]): Promise<string> {
-  const run = await dsh.run('plugin', '--profile', 'headless', 'exec', 'dsh-repeat-guard', 'scan', '--lang=en', ...args);
+  const run = await dsh.run(
+    'plugin',
+    '--profile',
+    'headless',
+    'exec',
+    'dsh-repeat-guard',
+    'scan',
+    '--lang=en',
+    ...args,
+  );
   assert.equal(run.code, 0, run.stderr);
   return run.stdout;
 }
@@ -94,7 +103,7 @@ for (const host of HOSTS) {
     test('agrees with the live guard on what it did, and what came of it', async (t) => {
       const script = [
         ...Array(4).fill(sing()),
-        ...again(3, 'ls'),
+        ...again(3, 'ls -a'),
         bash('touch a'),
         { ...thoughtOnly, atOutputLimit: true },
         bash('touch b'),

@@ -17,7 +17,7 @@ const (
 	findingsOnPage   = 20
 )
 
-//go:embed page.html page.css
+//go:embed page.tmpl page.css
 var pageFiles embed.FS
 
 var markNames = [...]text.Text{
@@ -38,10 +38,10 @@ type sessionCard struct {
 
 // WriteHTML writes the report as one page that runs no script and loads nothing.
 func (r *Report) WriteHTML(w io.Writer, lang text.Lang) error {
-	page, err := template.New("page.html").Funcs(template.FuncMap{
+	page, err := template.New("page.tmpl").Funcs(template.FuncMap{
 		"say":     func(words text.Text) string { return text.Plain(words.In(lang)) },
 		"percent": func(part, whole float64) string { return fmt.Sprintf("%.1f%%", 100*part/whole) },
-	}).ParseFS(pageFiles, "page.html", "page.css")
+	}).ParseFS(pageFiles, "page.tmpl", "page.css")
 	if err != nil {
 		return err
 	}
