@@ -103,7 +103,7 @@ func (b *bridge) request(s *step) {
 	if len(r.blocks) == 0 && s.reply.Kind == dshlog.Attempt { // the model never began
 		return
 	}
-	if s.request.Stream = streamID; b.guard.Memo(sessionID).Spell.Steps == 0 {
+	if b.guard.Memo(sessionID).Spell.Steps == 0 {
 		b.found.afterProgress()
 	}
 	opened, _ := b.guard.Open(s.request)

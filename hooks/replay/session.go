@@ -84,7 +84,7 @@ func (s *session) hold(e *dshlog.Event) {
 		s.held.reply, s.held.started = *e, cmp.Or(s.stepStarted, e.Time)
 		s.held.reply.Stream = slices.Clone(e.Stream)
 		s.held.request = hooks.StepStart{
-			Session: sessionID, Model: s.model, Turn: e.Turn, Step: e.Step,
+			Stream: streamID, Session: sessionID, Model: s.model, Turn: e.Turn, Step: e.Step,
 			Host: hooks.Host{Subagent: s.header.Subagent, GoalActive: s.goalActive},
 		}
 		s.stepStarted = e.Time // a retry starts here

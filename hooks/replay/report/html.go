@@ -24,7 +24,7 @@ var markNames = [...]text.Text{
 	Healthy:  text.New("healthy", "正常"),
 	Doubtful: text.New("filler or long", "空话或过长"),
 	Stopped:  text.New("stopped early", "提前停下"),
-	Spinning: text.New("spinning call", "空转的调用"),
+	Spinning: text.New("spinning", "空转"),
 	Looping:  text.New("loop", "循环"),
 }
 
@@ -58,7 +58,7 @@ func (r *Report) WriteHTML(w io.Writer, lang text.Lang) error {
 		"Report": r, "Lang": text.New("en", "zh-CN"), "Title": text.New("Repeat Guard scan", "复读打断扫描报告"),
 		"Figures": r.figures(), "Guard": r.guardSummary(), "NoFindings": noFindings,
 		"Kinds": r.kindsTable(), "Rates": r.ratesTables(), "Tables": []table{r.phrasesTable(), r.thoughtsTable(), r.problemsTable()},
-		"WorstSessions": worstSessions, "Sessions": sessions, "HowToResume": howToResume, "Marks": markNames,
+		"WorstSessions": worstSessions, "Sessions": sessions, "HowToResume": howToResume.Then(resumeCommand), "Marks": markNames,
 		"Legend":  text.New("Steps run from left to right. A taller bar is a longer thought.", "每一步从左到右排列，柱子越高，思考越长。"),
 		"Omitted": text.New("Counted above, but not listed: %s.", "已计入上面的统计但未列出：%s。", counted(r.FindingsOmitted, "finding", "处问题")),
 	})

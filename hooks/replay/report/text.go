@@ -85,6 +85,7 @@ func (p *printer) sessions(sessions []Session) {
 		p.paragraph(2, text.New("--html FILE and --json show the other %s.", "用 --html FILE 或 --json 可以查看其余 %s。", counted(more, "session", "个会话")))
 	}
 	p.paragraph(2, howToResume)
+	p.whole(4, "", p.say(resumeCommand))
 }
 
 func (p *printer) tables(tables ...table) {
@@ -155,7 +156,7 @@ func (p *printer) line(indent int, style, words string) {
 	p.whole(indent, style, runewidth.Truncate(words, p.Width-indent, "…"))
 }
 
-// whole is for a path or an id, which is of no use clipped.
+// whole is for a path, an id or a command, which is of no use clipped.
 func (p *printer) whole(indent int, style, words string) {
 	if p.Colour && style != "" {
 		words = "\x1b[" + style + "m" + words + "\x1b[0m"

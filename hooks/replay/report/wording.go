@@ -16,8 +16,8 @@ import (
 var (
 	noFindings    = text.New("No findings: nothing spun under these settings.", "没有发现问题：按当前设置，没有任何空转。")
 	worstSessions = text.New("Worst sessions", "最严重的会话")
-	howToResume   = text.New(`To resume a session, open it in dsh, or run: dsh --profile headless --session-id ID "your message"`,
-		`要继续某个会话，可以在 dsh 里打开它，或者运行：dsh --profile headless --session-id ID "你的消息"`)
+	howToResume   = text.New("To resume a session, open it in dsh, or run:", "要继续某个会话，可以在 dsh 里打开它，或者运行：")
+	resumeCommand = text.New(`dsh --profile headless --session-id ID "your message"`, `dsh --profile headless --session-id ID "你的消息"`)
 )
 
 type figure struct{ Label, Value, Detail text.Text }
