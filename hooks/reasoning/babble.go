@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"unicode"
 
 	"dsh-repeat-guard/hooks/rule"
 )
@@ -14,7 +15,9 @@ const (
 	// babbleStock is the most different characters in a sample. Prose in any script has more.
 	babbleStock = 12
 	// babbleWords is the most different words or ideographs in all of a flood.
-	babbleWords  = 24
+	babbleWords = 24
+	// It may have more if none has a capital. A chain of names is work.
+	plainWords   = 96
 	babbleLength = 2000
 )
 
@@ -33,7 +36,7 @@ func (d *Detector) judgeBabble(s *stretch, at int) {
 	switch {
 	case words.words <= babbleWords && isMush(&d.history) || mixesScripts(&d.history):
 		by, sample.weight = rule.Gibberish, proseWeight
-	case words.words <= babbleWords && isBareWords(&d.history):
+	case words.words <= plainWords && isBareWords(&d.history, words.words <= babbleWords):
 		sample.weight = proseWeight
 	case !hasFewCharacters(&d.history):
 		b.run, words.since, words.words = run{}, d.vocabulary.clock, 0
@@ -70,10 +73,12 @@ func hasFewCharacters(past *history) bool {
 }
 
 // isBareWords reports whether the sample is words with only commas or spaces between. Cells of one letter are not.
-func isBareWords(past *history) bool {
+func isBareWords(past *history, allowCapitals bool) bool {
 	width, words := 0, 0
 	for n := 1; n < babbleSample; n++ {
 		switch r := past.back(n); {
+		case !allowCapitals && unicode.IsUpper(r):
+			return false
 		case kindOf(r).isWord():
 			if width += kindOf(r).width(); !kindOf(past.back(n + 1)).isWord() {
 				words++

@@ -100,6 +100,10 @@ var loopShapes = []loopShape{
 		step := w.sentence()
 		return until(size, func(i int) string { return fmt.Sprintf("**Step %d:** %s\n\n", i+85, step) })
 	}},
+	{"a step number as a heading", rule.Counter, 1600, func(w *writer, size int) string {
+		step := w.sentence()
+		return until(size, func(i int) string { return fmt.Sprintf("### Step %d\n\n%s\n```\nmake\n```\n", i+1, step) })
+	}},
 	{"a numbered list going round", rule.Counter, 2000, func(w *writer, size int) string {
 		items := []string{w.join(w.words(7)), w.join(w.words(7)), w.join(w.words(7))}
 		return until(size, func(i int) string { return fmt.Sprintf("%d. %s\n", i+1, items[i%3]) })
@@ -118,6 +122,10 @@ var loopShapes = []loopShape{
 	}},
 	{"a few Latin words shuffled", rule.Flood, 2600, func(w *writer, size int) string {
 		return until(size, func(int) string { return pick(w, []string{"sure, ", "send it ", "next, ", "fine ", "call, ", "then "}) })
+	}},
+	{"dozens of words shuffled", rule.Flood, 3000, func(w *writer, size int) string {
+		stock := newWriter(scripts[0], w.Uint64()).vocabulary[:50]
+		return until(size, func(int) string { return pick(w, stock) + " " })
 	}},
 	{"one intention reworded", rule.Rewording, 14000, func(w *writer, size int) string {
 		if w.script.name == "Japanese" { // made-up kana have no usual neighbours, as real ones do

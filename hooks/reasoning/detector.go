@@ -115,6 +115,9 @@ func (d *Detector) read(r rune, k, before kind) {
 	if k != before && (before == kindLetter || before == kindDigit) {
 		d.endWord(before, k)
 	}
+	if d.sentence.numberEnd == d.sentence.width && (isLineEnd(r) || before == kindSpace && 'A' <= r && r <= 'Z') {
+		d.numbered.readSign(':', &d.sentence, d.counter.number)
+	}
 	if d.sentence.endsBefore(r, k) {
 		d.endSentence()
 	}

@@ -6,18 +6,19 @@ import (
 	"dsh-repeat-guard/hooks/rule"
 )
 
-// A word scores if it is not among the latest few hundred. Language keeps coming back to its small words,
+// A word scores if it is not among the latest few dozen. Language keeps coming back to its small words,
 // and breaks into clauses; so does a list or a table of translations, into items.
 const (
 	wordScore      = 10
 	gibberishLimit = 300 * wordScore
-	saladSpan      = 200
-	denseSaladSpan = 64 // there are fewer ideographs than words
+	saladSpan      = 100
+	gapSpan        = 200
 
-	repeatTimes   = 3 // what a repeated word costs, for each point that a fresh one scores
-	breakCost     = 2 * wordScore
-	stopCost      = 7 * wordScore
-	wideBreakCost = 15 * wordScore // a Chinese clause has more ideographs than a Latin one has words
+	repeatTimes = 3                  // what a repeated word costs, for each point that a fresh one scores
+	commaCost   = wordScore * 7 / 10 // so a list on one line may have a thousand words
+	breakCost   = 2 * wordScore
+	lineCost    = 7 * wordScore
+	stopCost    = 20 * wordScore // a whole sentence, or a Chinese clause, is never gibberish
 
 	oneSpace = 32 * 0x9E3779B1 % (1 << 32)
 )
@@ -36,8 +37,8 @@ type gibberishRule struct {
 func (g *gibberishRule) add(score int32) { g.score = max(g.score+score, 0) }
 
 // readWord takes a word that last came age words ago.
-func (g *gibberishRule) readWord(age, span, score int32) {
-	isFresh := int32(uint32(span-age) >> 31) // as a number, since a branch here is a coin toss
+func (g *gibberishRule) readWord(age, score int32) {
+	isFresh := int32(uint32(saladSpan-age) >> 31) // as a number, since a branch here is a coin toss
 	g.add(score * (isFresh*(repeatTimes+1) - repeatTimes))
 }
 
@@ -45,10 +46,12 @@ func (g *gibberishRule) readWord(age, span, score int32) {
 func (g *gibberishRule) readBreak(r rune, k kind) {
 	g.gap = (g.gap ^ uint32(r)) * 0x9E3779B1
 	switch {
-	case r == '，' || r == '。' || r == '、' || r == '；':
-		g.gapCost = wideBreakCost
-	case k == kindStop || isLineEnd(r):
-		g.gapCost = max(g.gapCost, stopCost)
+	case k == kindStop || r == '，' || r == '、' || r == '；':
+		g.gapCost = stopCost
+	case isLineEnd(r):
+		g.gapCost = max(g.gapCost, lineCost)
+	case r == ',':
+		g.gapCost = max(g.gapCost, commaCost)
 	case r != ' ' || g.gapCost == 0 && g.gap != oneSpace:
 		g.gapCost = max(g.gapCost, breakCost)
 	}
@@ -58,7 +61,7 @@ func (g *gibberishRule) readBreak(r rune, k kind) {
 // lists and clauses have their few separators, and in gibberish even those never come twice.
 func (g *gibberishRule) endGap(clock uint16) {
 	if g.gapCost > 0 {
-		if last := &g.gaps[g.gap>>21]; clock-*last <= saladSpan {
+		if last := &g.gaps[g.gap>>21]; clock-*last <= gapSpan {
 			g.add(-g.gapCost)
 		} else {
 			g.add(breakCost)

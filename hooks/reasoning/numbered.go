@@ -29,7 +29,8 @@ type numberedRule struct {
 	times   int // that the latest one has come
 }
 
-// readSign marks the sentence so far as a label, if this sign ends one. A number that does not count up is a result.
+// readSign marks the sentence so far as a label, if this sign ends one, as a line's end or a capital does too.
+// A number that does not count up is a result.
 func (n *numberedRule) readSign(r rune, s *sentence, number int64) {
 	if s.width > longestLabel {
 		return
@@ -77,7 +78,7 @@ func (n *numberedRule) read(sentence *sentence, s *stretch, isNew bool, at int, 
 	if n.inOrder <= max(n.gap, 2) { // until the third pass
 		letters *= unorderedWeight
 	}
-	n.rise(letters*s.weight, s)
+	n.rise(max(letters*s.weight, -n.score), s)
 	n.times = n.recent.timesSince(key, 0)
 	return counts && n.reaches(numberedLimit*scale) && n.times >= refrainTimes
 }

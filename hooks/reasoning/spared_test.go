@@ -211,7 +211,7 @@ var healthyShapes = map[string]func(w *writer) string{
 		return times(300, func(int) string { return "Hmm. " + w.sentence() + pick(w, []string{"Hmm.", "", "Hmm. Hmm."}) + "\n\n" })
 	},
 	"a word on each line":   func(w *writer) string { return strings.Join(w.vocabulary, "\n") },
-	"words between commas":  func(w *writer) string { return strings.Join(w.vocabulary, ", ") },
+	"words between commas":  func(w *writer) string { return strings.Join(w.vocabulary[:600], ", ") },
 	"250 words on one line": func(w *writer) string { return strings.Join(w.vocabulary[:250], " ") },
 	"a table of translations": func(w *writer) string {
 		writers := allWriters(w.Uint64())

@@ -78,8 +78,12 @@ func (d *Detector) endWord(k, next kind) {
 	d.noteAge(age, newWordCost)
 	if k == kindDigit {
 		d.counter.endNumber()
-	} else if !v.afterDigit && next != kindDigit { // the letters inside a hash or Base64 are no words
-		d.gibberish.readWord(age, saladSpan, wordScore)
+	}
+	switch isCode := k == kindDigit || v.afterDigit || next == kindDigit; {
+	case !isCode:
+		d.gibberish.readWord(age, wordScore)
+	case d.texture.word > sentenceReach: // Base64, whose letters are no words
+		d.gibberish.add(-lineCost)
 	}
 }
 
@@ -94,7 +98,7 @@ func (d *Detector) readIdeograph(r rune) {
 	}
 	age := v.use(word)
 	d.noteAge(age, cost)
-	d.gibberish.readWord(age, denseSaladSpan, score)
+	d.gibberish.readWord(age, score)
 }
 
 // noteAge takes a word that last came age words ago, and what it adds if that makes it new.
