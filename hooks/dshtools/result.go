@@ -6,7 +6,6 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"dsh-repeat-guard/hooks/text"
 	"dsh-repeat-guard/hooks/toolcalls"
 )
 
@@ -22,7 +21,7 @@ var (
 		`nothing (was )?found|not found|未找到|没有找到|找不到|无结果|没有结果|无匹配|没有匹配)|` +
 		`^(\[stderr\]\n)?[^\n]*: (no such file or directory|command not found)$`)
 	pageMissing = pattern(`^Fetched \S+ \(HTTP [45]\d\d\)`)
-	testVerdict = pattern(`(?im)\d+ (tests? )?(passed|passing)\b|^\W*(tests?( result)?:|pass \d|ran \d+ tests?)|^ok\s+\S+\t|测试通过|项通过`)
+	testVerdict = pattern(`\d (tests? )?(passed|passing)\b|^\W*(tests?( result)?:|pass \d|ran \d+ tests?)|^ok\s+\S+\t|测试通过|项通过`)
 )
 
 // Result describes what a call returned from its text alone, so that live turns and logs agree.
@@ -37,7 +36,7 @@ func Result(call toolcalls.Call, content string, isError bool) toolcalls.Result 
 
 	noisy := digestLines(&result, call, content)
 	// Elsewhere a timing or an id may be the very thing that was asked for.
-	if failed || noisy && testVerdict().MatchString(text.ClipStart(content, longestVerdict)) {
+	if failed || noisy && endsInTestVerdict(content) {
 		result.Digest = result.Gist
 	}
 	if failed {
@@ -52,6 +51,17 @@ func Failed(tool, content string, isError bool) bool {
 	return isError || result.Failed
 }
 
+func endsInTestVerdict(content string) bool {
+	for line := range strings.Lines(strings.ToLower(content[max(0, len(content)-longestVerdict):])) {
+		// The pattern is slow, and most lines cannot match.
+		if (startsWith(line, "ok") || strings.Contains(line, "pass") || strings.Contains(line, "test") || strings.Contains(line, "通过")) &&
+			testVerdict().MatchString(line) {
+			return true
+		}
+	}
+	return false
+}
+
 func startsWith(s string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }
@@ -59,6 +69,9 @@ func startsWith(s string, prefixes ...string) bool {
 // withoutFreshNames drops the name that dsh makes up for each job, each subagent and each file of oversized output.
 func withoutFreshNames(content string) string {
 	for _, marker := range []string{"started subagent ", "background job ", "; full output: ", " result stored at: "} {
+		if !strings.Contains(content, marker) {
+			continue
+		}
 		parts := strings.Split(content, marker)
 		for i, part := range parts[1:] {
 			_, parts[i+1], _ = strings.Cut(part, "\n")

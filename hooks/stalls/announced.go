@@ -14,11 +14,12 @@ const closingChars = 400
 
 const (
 	// The verbs lack a final e, so that they also take -ing.
-	englishWork = `(?:open|read|check|look|see|inspect|examin|review|search|grep|find|locat|list|scan|explor|investigat|dig|div|trac|debug|` +
+	englishWork = `(?:re-?|double.)?(?:open|read|check|look|see|inspect|examin|review|search|grep|find|locat|list|scan|explor|investigat|dig|div|trac|debug|` +
 		`verify|confirm|validat|test|run|runn|execut|try|build|compil|install|start|begin|launch|fix|patch|edit|updat|modify|chang|` +
 		`writ|creat|add|append|insert|remov|delet|clean|replac|renam|mov|copy|apply|implement|refactor|adjust|correct|revert|restor|` +
-		`commit|push|pull|fetch|download|query|call|compar|analy[sz]|generat|sav|load|view|print|pars|simplify|import|configur|rewrit|rerun|retry|rebuild|restart|deploy|migrat|merg|kill|bump|` +
+		`commit|push|pull|fetch|download|query|call|compar|analy[sz]|generat|sav|load|view|print|pars|simplify|import|configur|deploy|migrat|merg|kill|bump|` +
 		`wir|switch|convert|extract|captur|reproduc|proceed|tackl|grab|get|set up|do (?:that|it|this|the)|make (?:th\w+|an?|sure)|take a (?:\w+ )?look|have a look|use the \S+ tool)`
+	englishLeadIn  = `(?:^\W*|[.,;:—–-] ?|\b(?:so|now|next|first|then|and|but) )`
 	englishAdverbs = `(?:(?:now|first|next|then|just|also|quickly|actually|go(?: ahead)?(?: and)?|try to|continue(?: to| by)?) )*`
 
 	chineseWork = `(?:看|查|[检檢]查|[读讀]|打[开開]|搜|找|定位|列出|分析|[确確][认認]|[验驗][证證]|核[对對实實]|[测測][试試]|[试試]|[运運执執]行|跑|[编編][译譯辑輯写寫]|[构構]建|安[装裝]|[启啟][动動]|重[启啟]|` +
@@ -29,22 +30,37 @@ var (
 	sentenceEnd = pattern(`[.!?]["”)*]* +|[。！？\n]`)
 	listItem    = pattern(`^\s*(?:[-*+•|#]|\d+[.)、])[^*]`)
 
-	intends = pattern(`(?i)(?:^\W*|[.,;:—–-] ?|\b(?:so|now|next|first|then|and|but) )` +
-		`(?:let me \w|(?:let['’]s|i['’]ll|i will|i['’]m (?:now )?(?:going|about) to|i am (?:now )?(?:going|about) to|(?:now|next|first),? i (?:also )?need to) ` +
-		englishAdverbs + `(?:re-?|double.)?` + englishWork + `e?\b)|` +
-		`^\W*(?:now |next,? )(?:re-?)?` + englishWork + `ing (?:the|a|it|□)\b[^,]{0,60}$|^\W*(?:i['’]m |i am )?(?:re-?)?` + englishWork + `ing\b[^,]{0,60}(?: now\.?|\.\.\.|…)$|` +
-		`(?:[让讓]我|我[们們]?(?:[来來先去再]|[现現]在|[这這]就|[马馬]上|立[即刻]|[将將]|接下[来來]|接[着著]|[继繼][续續]|[开開]始)|` +
-		`(?:接下[来來]|下面|下一步|[现現]在|首先|然[后後])[，,]?(?:我|[来來]|[开開]始|先))[^，。；]{0,48}?` + chineseWork + `|` +
-		`^(?:先|再|[马馬]上|[这這]就)[^，。；]{0,6}` + chineseWork + `(?:一下|看)|` +
-		`(?:^|, |ahora |primero |agora |maintenant,? )(?:voy a|déjame|vou|je vais|laissez?-moi) \pL+(?:r|re|rl[oa]s?)\b|^lass(?:en sie)? mich |^(?:jetzt|nun|als nächstes) werde ich |^ich werde (?:jetzt|nun) |` +
-		`^(?:сейчас|теперь) я \pL+[юу] |(?:次に|まず|これから|では|今から).*(?:確認|修正|実行|編集|作成|更新|検索|調査|開き|読み|見てみ|調べ)(?:し|してみ)?ます。?$|(?:확인|수정|실행|작성|검색)(?:해 ?보|하)겠습니다`)
+	intends = pattern(`(?i)` + strings.Join([]string{
+		englishLeadIn + `let me \w`,
+		englishLeadIn + `(?:let['’]s|i['’]ll|i will|i(?:['’]m| am) (?:now )?(?:going|about) to) ` + englishAdverbs + englishWork + `e?\b`,
+		`\b(?:(?:now|next|first),? i (?:also )?need to|i (?:now|first) need to) ` + englishWork + `e?\b`,
+		`^i need to ` + englishWork + `e?\b[^,]* (?:first|next|now)\.?$`,
+		`^\W*(?:now |next,? )` + englishWork + `ing (?:the|a|it)\b[^,]{0,60}$`,
+		`^\W*(?:i['’]m |i am )?` + englishWork + `ing\b[^,]{0,60}(?: now\.?|\.\.\.|…)$`,
 
-	// These words put the work in the past, in the future or in doubt.
-	notNow = pattern(`(?i)\b(?:once|when(?:ever)?|until|unless|if|after(?:wards)?|as soon as|later|tomorrow|tonight|shortly|soon|periodically|every|next (?:time|round|turn|week|session)|` +
-		`(?:going|moving) forward|from now on|in (?:the )?future|in \w+ (?:minutes?|hours?)|follow-up|separate|back (?:to|with|in)|check (?:back|in)|look forward|` +
-		`let me (?:\w+ )?(?:know|be|say|explain|clarify|summari[sz]e|recap|stop|leave|close|conclude|end|apologi[sz]e|emphasi[sz]e|stress|note|think|down)|` +
-		`(?:not|n['’]t|never|would|will|to) let me|call it|move on|no (?:more|further)|nothing|you|cuando|si|quand|wenn|sobald|когда|если)\b|` +
-		`[你您]|如果|若|一旦|等|之[后後]|[^然][后後][再，,我]|稍[后後]|以[后後]|下次|下一?[轮輪]|明天|到[时時]|即可|就[可能行好]|[^否能]可以|建[议議]|已[经經]?|不[会會再]|[总總][结結]|[来來]看[，,]|看法|` + chineseWork + `[^，。；]{0,3}[了过過]`)
+		`(?:(?:^|[^\p{Han}]|[在先那好以来來面后後请請])[让讓]我|` +
+			`我[们們]?(?:[来來先去再]|[现現]在|[这這]就|[马馬]上|立[即刻]|[将將]|接下[来來]|接[着著]|[继繼][续續]|[开開]始|(?:需要|得|要|[会會])先)|` +
+			`(?:接下[来來]|下面|下一步|[现現]在|首先|然[后後])[，,]?(?:我|[来來]|[开開]始|先))[^，。；]{0,48}?` + chineseWork,
+		`(?:^|，)(?:[马馬]上|[这這]就)[^，。；]{0,2}` + chineseWork,
+		`^[先再][^，。；]{0,6}` + chineseWork + `(?:一下|看)`,
+		`^正在` + chineseWork + `[^，。；]*(?:…|\.\.\.)$`,
+
+		`(?:^|, |ahora |primero |agora |maintenant,? )(?:voy a|déjame|vou|je vais(?: maintenant)?|laissez?-moi) \pL+(?:r|re|rl[oa]s?)\b`,
+		`^lass(?:en sie)? mich |^(?:jetzt|nun|als nächstes) werde ich |^ich werde (?:jetzt|nun) `,
+		`^(?:сейчас|теперь) я \pL+[юу] `,
+		`(?:次に|まず|これから|では|今から).*(?:確認|修正|実行|編集|作成|更新|検索|調査|開き|読み|見てみ|調べ)(?:し|してみ)?ます。?$`,
+		`(?:확인|수정|실행|작성|검색)(?:해 ?보|하)겠습니다`,
+	}, "|"))
+
+	// notNow puts the work in the future or in doubt, wherever it stands in the sentence.
+	notNow = pattern(`(?i)\b(?:once|when(?:ever)?|until|unless|if|after(?:wards)?|as soon as|later|tomorrow|tonight|shortly|soon|periodically|` +
+		`next (?:time|round|turn|week|session)|(?:going|moving) forward|from now on|in (?:the )?future|in \w+ (?:minutes?|hours?)|follow-up|separate|` +
+		`(?:not|n['’]t|never|would|will|to) let me|cuando|si|quand|wenn|sobald)\b|когда|если|` +
+		`如果|若|一旦|(?:^|，)等|之[后後]|[^然][后後][再，,我]|稍[后後]|以[后後]|下次|下一?[轮輪]|明天|到[时時]|建[议議]`)
+	// notWork, from the intention on, shows it to be talk, advice or a report.
+	notWork = pattern(`(?i)\b(?:let me (?:\w+ )?(?:know|be|say|explain|clarify|summari[sz]e|recap|stop|leave|close|conclude|end|apologi[sz]e|emphasi[sz]e|stress|note|think|down)|` +
+		`get back|check (?:back|in on)|look forward|call it|move on|no (?:more|further)|nothing|you)\b|` +
+		`[你您]|即可|就[可能行好]|[^否能]可以|^[^，]*已|不[会會再]|[总總][结結]|[来來]看[，,]|看法|` + chineseWork + `[^，。；]{0,3}[了过過]`)
 	// These hold such words, and mean nothing of the kind.
 	harmless = pattern(`(?i)\b(?:check|see|verify|test|confirm|out)\b[^.,]{0,30}? (?:if|when)\b|\bfor you\b|[帮幫为為给給替][你您]|[你您]的`)
 
@@ -70,9 +86,11 @@ func announces(prose string, request Request) bool {
 	if strings.HasSuffix(last, ":") || strings.HasSuffix(last, "：") {
 		return !turnsToUser().MatchString(last) && !asksForInput().MatchString(last)
 	}
-	if request.WantsTalk || strings.ContainsAny(last, "?？") || strings.HasSuffix(last, `"`) || strings.HasSuffix(last, "”") ||
+	if request.WantsTalk || request.WantsRepetition && strings.Count(prose, last) > 1 || strings.ContainsAny(last, "?？") || strings.HasSuffix(last, `"`) || strings.HasSuffix(last, "”") ||
 		listItem().MatchString(paragraph[strings.LastIndexByte(paragraph, '\n')+1:]) {
 		return false
 	}
-	return intends().MatchString(last) && !notNow().MatchString(harmless().ReplaceAllString(last, "")) && !turnsToUser().MatchString(paragraph)
+	at := intends().FindStringIndex(last)
+	return at != nil && !turnsToUser().MatchString(paragraph) &&
+		!notNow().MatchString(harmless().ReplaceAllString(last, "")) && !notWork().MatchString(harmless().ReplaceAllString(last[at[0]:], ""))
 }
