@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"dsh-repeat-guard/hooks/text"
 )
@@ -24,6 +25,9 @@ type Request struct {
 // heardChars are read at each end of a message. What lies between is pasted material.
 const heardChars = 1000
 
+// cueBytes after a word are enough for any cue.
+const cueBytes = 100
+
 // cue is one of some words, and what must follow it. A message is searched for the words alone, since one
 // regular expression over all of it would take a hundred times as long.
 type cue struct {
@@ -32,7 +36,7 @@ type cue struct {
 }
 
 func after(words, then string) cue {
-	return cue{strings.Split(words, "|"), pattern(`^(?:` + then + `)`)}
+	return cue{strings.Split(words, "|"), pattern(`^.(?:` + then + `)`)}
 }
 
 var (
@@ -104,13 +108,13 @@ func Hear(message string) Request {
 func (c cue) isIn(message string) bool {
 	isLetter := func(b byte) bool { return 'a' <= b && b <= 'z' }
 	for _, word := range c.words {
-		for rest := message; ; {
-			before, following, found := strings.Cut(rest, word)
-			if !found {
-				break
-			}
-			insideWord := before != "" && isLetter(before[len(before)-1]) && isLetter(word[0])
-			if rest = following; !insideWord && c.then().MatchString(rest) {
+		_, lastSize := utf8.DecodeLastRuneInString(word)
+		for end := 0; strings.Contains(message[end:], word); {
+			start := end + strings.Index(message[end:], word)
+			end = start + len(word)
+			insideWord := start > 0 && isLetter(message[start-1]) && isLetter(word[0])
+			// The pattern is given the word's last letter too, so that it can ask for a word boundary.
+			if !insideWord && c.then().MatchString(message[end-lastSize:min(len(message), end+cueBytes)]) {
 				return true
 			}
 		}
