@@ -115,6 +115,10 @@ func TestARequestExcusesNoOtherLoopAndDoesNotLast(t *testing.T) {
 	if asked(rule.Answer, request).Feed(strings.Repeat("Let me go.\n", 200)) == nil {
 		t.Error("it excuses a song")
 	}
+	mention := "Let me know where to go next. " + strings.Repeat(other, 5) + " The file has 3000 lines."
+	if asked(rule.Reasoning, mention).Feed("Plan.\nLet me go.\nmore") == nil {
+		t.Error("a count far from its words excuses a filler")
+	}
 	if asked(rule.Reasoning, request).Feed(strings.Repeat(other+" ", 20)) == nil {
 		t.Error("it excuses a cycle in reasoning")
 	}

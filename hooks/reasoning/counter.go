@@ -32,7 +32,7 @@ type counterRule struct {
 	running int    // its place
 	// In the run: the numbers that changed, and those of them that changed direction.
 	changes, turns int
-	places         [128]numberPlace
+	places         *[128]numberPlace // nil until there is a number
 }
 
 // numberPlace remembers the numbers that stood at one place of a template.
@@ -53,6 +53,9 @@ func (c *counterRule) readDigit(r rune, first bool, before *wording) {
 }
 
 func (c *counterRule) endNumber() {
+	if c.places == nil {
+		c.places = new([128]numberPlace)
+	}
 	index, place := int(c.place>>57), uint32(c.place>>16)
 	// A place has two slots, and takes the staler if neither is its own, so that two of one template seldom collide.
 	if own, other := &c.places[index], &c.places[index^1]; other.place == place || own.place != place && other.used < own.used {

@@ -18,7 +18,7 @@ const (
 type Detector struct {
 	rules    *Rules
 	block    Block
-	scale    float32
+	scale    float32 // multiplies every rule's limit
 	maxChars int
 	finding  *rule.Finding
 	room     room
@@ -31,8 +31,8 @@ type Detector struct {
 	unbroken   int // characters since a place where a stretch may end
 
 	stretchFrom struct{ offset, position int }
-	closedEnd   int // of the latest with words and a stop
 	sentenceEnd int // position in the history
+	closedEnd   int // that of the latest sentence with words and a stop
 	// newsEnd is where the latest new text ended, in each sense of new.
 	newsEnd struct{ stretch, sentence, word int }
 	// repeatsFrom is where the first sentence after the latest new one began.
@@ -141,7 +141,7 @@ func (d *Detector) read(r rune, k, before kind) {
 		fallthrough
 	default:
 		if k != before {
-			d.gibberish.endGap(uint16(d.vocabulary.clock))
+			d.gibberish.endGap(&d.vocabulary)
 			d.vocabulary.startWord(r, before, d.sentence.worded, d.at)
 		}
 		d.sentence.readWord(k)
@@ -205,11 +205,12 @@ func (d *Detector) extend(r rune, k kind) {
 	d.history.add(r)
 	d.unbroken++
 	// Chinese shows no word ends, so one ideograph in four stands for one: always the same ones.
-	if k.isSign() || k == kindIdeograph && r%4 == 0 {
+	switch {
+	case k.isSign() || k == kindIdeograph && r%4 == 0:
 		d.unbroken = 0
-	} else if d.unbroken <= longWord {
+	case d.unbroken <= longWord:
 		return
-	} else if k == kindLetter {
+	case k == kindLetter:
 		d.readGlued(r)
 	}
 	if d.wording.full() {

@@ -6,7 +6,7 @@ import (
 	"dsh-repeat-guard/hooks/rule"
 )
 
-// A word scores if it is not among the latest few dozen. Language keeps coming back to its small words,
+// A word scores if it is not among the latest hundred. Language keeps coming back to its small words,
 // and breaks into clauses; so does a list or a table of translations, into items.
 const (
 	wordScore      = 10
@@ -20,7 +20,8 @@ const (
 	lineCost    = 7 * wordScore
 	stopCost    = 20 * wordScore // a whole sentence, or a Chinese clause, is never gibberish
 
-	oneSpace = 32 * 0x9E3779B1 % (1 << 32)
+	gapPrime = 0x9E3779B1
+	oneSpace = 0x20 * gapPrime % (1 << 32)
 )
 
 // gibberishRule follows the opposite of repetition: words that run on and never come twice.
@@ -31,7 +32,6 @@ type gibberishRule struct {
 
 	gap     uint32 // the hash of what stands between two words
 	gapCost int32
-	gaps    [2048]uint16 // the vocabulary's clock when each last came
 }
 
 func (g *gibberishRule) add(score int32) { g.score = max(g.score+score, 0) }
@@ -44,7 +44,7 @@ func (g *gibberishRule) readWord(age, score int32) {
 
 // readBreak takes a sign or white space.
 func (g *gibberishRule) readBreak(r rune, k kind) {
-	g.gap = (g.gap ^ uint32(r)) * 0x9E3779B1
+	g.gap = (g.gap ^ uint32(r)) * gapPrime
 	switch {
 	case k == kindStop || r == '，' || r == '、' || r == '；':
 		g.gapCost = stopCost
@@ -59,14 +59,17 @@ func (g *gibberishRule) readBreak(r rune, k kind) {
 
 // endGap takes the start of a word. What stood before it costs only if it has stood between words before:
 // lists and clauses have their few separators, and in gibberish even those never come twice.
-func (g *gibberishRule) endGap(clock uint16) {
-	if g.gapCost > 0 {
-		if last := &g.gaps[g.gap>>21]; clock-*last <= gapSpan {
+func (g *gibberishRule) endGap(v *vocabulary) {
+	if v.lastUses == nil {
+		g.add(-g.gapCost)
+	} else if g.gapCost > 0 {
+		last, now := &v.gaps[g.gap>>(32-gapBits)], uint16(v.clock)
+		if now-*last <= gapSpan {
 			g.add(-g.gapCost)
 		} else {
 			g.add(breakCost)
 		}
-		g.gaps[g.gap>>21] = clock
+		*last = now
 	}
 	g.gap, g.gapCost = 0, 0
 }

@@ -44,5 +44,6 @@ func (d *Detector) note(l *loop) {
 		last := spans[len(spans)-1]
 		span, spans = Span{min(last.From, span.From), max(last.To, span.To)}, spans[:len(spans)-1]
 	}
-	*d.room.spans = append(spans, span)
+	spans = append(spans, span)
+	*d.room.spans = spans
 }

@@ -1,9 +1,12 @@
 package reasoning
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"strings"
+
+	"dsh-repeat-guard/hooks/text"
 )
 
 // horizon is how far back the loop rules remember, in characters. Real periods reach 10,000.
@@ -32,11 +35,11 @@ func (h *history) back(n int) rune { return h.ring[uint(h.size-n)%horizon] }
 
 // latest returns the last n characters, or all that are remembered.
 func (h *history) latest(n int) []rune {
-	text := make([]rune, min(n, h.size, horizon))
-	for i := range text {
-		text[i] = h.back(len(text) - i)
+	end := make([]rune, min(n, h.size, horizon))
+	for i := range end {
+		end[i] = h.back(len(end) - i)
 	}
-	return text
+	return end
 }
 
 // sampleSize is the most characters that a finding quotes.
@@ -54,6 +57,18 @@ func (h *history) quote(n, length int) string {
 		sample[sampleSize-1] = '…'
 	}
 	return strings.TrimSpace(string(sample))
+}
+
+// safeQuote is quote for people's eyes. Half a credential no longer looks like one, so if any is near,
+// it quotes the latest whole words, masked.
+func (h *history) safeQuote(n, length int) string {
+	const margin = 512
+	near := string(h.latest(n + margin))
+	if text.Mask(near) == near {
+		return h.quote(n, length)
+	}
+	wholeWords := near[:strings.LastIndexByte(near, ' ')+1]
+	return cmp.Or(text.ClipStart(strings.TrimSpace(text.Mask(wholeWords)), sampleSize-1), "…")
 }
 
 // sighting is what is remembered of a piece of text. The zero value means that it is new.

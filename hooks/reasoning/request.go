@@ -16,6 +16,8 @@ const (
 	requestEnds = 4000
 	// unitReach is how many words may stand between a number and what it counts: "600 identical CSV rows".
 	unitReach = 4
+	// nameReach is how many words from its count the text to repeat may stand.
+	nameReach = 30
 )
 
 // units holds words that make a number a count of rounds, as 0, or a length, as the characters in one.
@@ -53,7 +55,7 @@ var (
 type request struct {
 	rounds, chars int
 	age           float32
-	words         [32]uint64 // a Bloom filter
+	words         [32]uint64 // a Bloom filter of those near a count
 }
 
 func (r *request) room(round int) int {
@@ -106,21 +108,26 @@ func renewRequests(requests []request, message string) []request {
 
 func readRequest(message string) (r request) {
 	words, repeats := slices.Collect(wordsOf(message)), saysRepeat().MatchString(message)
-	for _, word := range words {
-		index, bit := wordBit(word)
-		r.words[index] |= bit
-	}
-	for i := 0; i < len(words); {
+	for i := 0; i < len(words); i++ {
 		number, size := readNumber(words[i:])
-		rest := words[i+size:]
-		switch chars, ok := unitOf(rest); {
-		case size == 0:
-		case ok && chars > 0:
+		if size == 0 {
+			continue
+		}
+		switch chars, ok := unitOf(words[i+size:]); {
+		case chars > 0:
 			r.chars = max(r.chars, number*chars)
 		case ok || repeats || opensRange().MatchString(strings.Join(words[max(i-2, 0):i], " ")):
 			r.rounds = max(r.rounds, number)
+		default:
+			number = 0
 		}
-		i += max(size, 1)
+		if number >= sustainedHits {
+			for _, word := range words[max(i-nameReach, 0):min(i+nameReach, len(words))] {
+				index, bit := wordBit(word)
+				r.words[index] |= bit
+			}
+		}
+		i += size - 1
 	}
 	return r
 }
@@ -131,18 +138,20 @@ func readNumber(words []string) (number, size int) {
 	for ; size < len(words); size++ {
 		word := words[size]
 		first, _ := utf8.DecodeRuneInString(word)
-		if value, ok := numberWords[word]; ok {
+		value, isNumber := numberWords[word]
+		switch by := multipliers[word]; {
+		case isNumber:
 			last += value
-		} else if by := multipliers[word]; by > total && (size > 0 || word != "k") {
-			total, last = max(total+last, 1)*by, 0
-		} else if by > 0 && word != "k" {
+		case by > total && (size > 0 || word != "k"):
+			total, last = min(max(total+last, 1)*by, mostRequested), 0
+		case by > 0 && word != "k":
 			total, last = total+max(last, 1)*by, 0
-		} else if kindOf(first) == kindDigit && (size == 0 || len(word) == 3 && total == 0) {
+		case kindOf(first) == kindDigit && (size == 0 || len(word) == 3 && total == 0):
 			for _, digit := range word {
 				last = min(last*10+int(digitValue(digit)), mostRequested)
 			}
-		} else if size == 0 || !isGroupSeparator(words[size:]) {
-			break
+		case size == 0 || !isGroupSeparator(words[size:]):
+			return min(total+last, mostRequested), size
 		}
 	}
 	return min(total+last, mostRequested), size
@@ -150,7 +159,7 @@ func readNumber(words []string) (number, size int) {
 
 // isGroupSeparator reports whether the words go on a number as in "1,000" or "1.000".
 func isGroupSeparator(words []string) bool {
-	return len(words) > 1 && strings.Contains(",._'", words[0]) && len(words[1]) == 3 && kindOf(rune(words[1][0])) == kindDigit
+	return len(words) > 1 && strings.ContainsAny(words[0], ",._'") && len(words[1]) == 3 && kindOf(rune(words[1][0])) == kindDigit
 }
 
 // unitOf looks in the words after a number for what it counts.

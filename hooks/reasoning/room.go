@@ -116,7 +116,7 @@ func (d *Detector) findingFor(l *loop, s shape, certain bool) *rule.Finding {
 	case l.blank:
 		f.Sample = " "
 	default:
-		f.Sample = d.history.quote(l.sampleBack, l.sampleSize)
+		f.Sample = d.history.safeQuote(l.sampleBack, l.sampleSize)
 	}
 	f.Fingerprint = d.fingerprint(l, s, certain)
 	return f

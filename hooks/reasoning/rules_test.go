@@ -1,6 +1,7 @@
 package reasoning
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -74,6 +75,19 @@ func TestAFindingQuotesOneRound(t *testing.T) {
 		}
 		if rounds := (v.At - 20) / length(loop); v.Times != rounds {
 			t.Errorf("%q: got %d times, want %d", loop, v.Times, rounds)
+		}
+	}
+}
+
+func TestASampleHoldsNoPartOfACredential(t *testing.T) {
+	const secret = "Zq8Xv2Lm9Tr4Wk7Yp3Hd6Bn1"
+	for padding := range 90 {
+		round := "The file has DB_PASSWORD=" + secret + " and " + strings.Repeat("o", padding%10) + strings.Repeat(" so", padding/4)
+		for _, text := range []string{strings.Repeat(round+" ", 60), times(200, func(i int) string { return fmt.Sprint(round, " ", i, " ") })} {
+			f := Compile(listFree()).reasoningBlock().Feed(text)
+			if reason := f.Reason().En; strings.Contains(reason, secret[:6]) || strings.Contains(reason, secret[len(secret)-6:]) {
+				t.Fatal(reason)
+			}
 		}
 	}
 }

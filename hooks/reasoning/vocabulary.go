@@ -5,7 +5,9 @@ const (
 	// memorySpan is how many words back a word is remembered. An ideograph counts as a word.
 	memorySpan = 2000
 	longAgo    = 1 << 14
-	slotBits   = 13
+	firstWords = 64
+
+	slotBits, gapBits = 13, 11
 )
 
 // vocabulary knows how long ago each word was used. Words that share a slot pass for one, which is rare
@@ -22,7 +24,13 @@ type vocabulary struct {
 	sinceRewording, sinceBabble distinctWords // since the run of each rule began
 	forgotAt                    int32
 
-	lastUse [1 << slotBits]uint16 // the clock plus longAgo, so that zero is long ago
+	*lastUses // nil in the first few words, which are all that most blocks have
+}
+
+// lastUses holds the clock by hash.
+type lastUses struct {
+	words [1 << slotBits]uint16 // plus longAgo, so that zero is long ago
+	gaps  [1 << gapBits]uint16  // of what stands between words
 }
 
 func (v *vocabulary) startWord(r rune, before kind, inSentence bool, at int) {
@@ -39,8 +47,13 @@ func (v *vocabulary) addFigure() {
 
 // use returns how many words ago this one last came.
 func (v *vocabulary) use(word uint64) int32 {
-	slot := &v.lastUse[word*0x9E3779B97F4A7C15>>(64-slotBits)]
-	v.clock++
+	if v.clock++; v.lastUses == nil {
+		if v.clock < firstWords {
+			return longAgo
+		}
+		v.lastUses = new(lastUses)
+	}
+	slot := &v.words[word*0x9E3779B97F4A7C15>>(64-slotBits)]
 	age := int32(uint16(v.clock) + longAgo - *slot)
 	*slot = uint16(v.clock) + longAgo
 	v.sinceRewording.count(v.clock - age)
@@ -57,9 +70,9 @@ func (w *distinctWords) count(lastUse int32) { w.words += int32(uint32(lastUse-w
 // forget keeps the clock, which wraps around, from coming up behind a word of long ago.
 func (v *vocabulary) forget() {
 	v.forgotAt = v.clock
-	for i, last := range &v.lastUse {
+	for i, last := range &v.words {
 		if uint16(v.clock)+longAgo-last > longAgo {
-			v.lastUse[i] = uint16(v.clock)
+			v.words[i] = uint16(v.clock)
 		}
 	}
 }
