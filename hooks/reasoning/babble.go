@@ -4,7 +4,6 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
-	"unicode"
 
 	"dsh-repeat-guard/hooks/rule"
 )
@@ -24,22 +23,23 @@ const (
 // babbleRule follows a few words, emoji or marks in random order, in which no passage ever comes twice.
 type babbleRule struct {
 	run
-	sampleStart int // position in the history
+	since       int32 // the vocabulary's clock when the run began
+	sampleStart int   // position in the history
 }
 
 // judgeBabble takes the stretch that ends a sample.
 func (d *Detector) judgeBabble(s *stretch, at int) {
-	b, words := &d.babble, &d.vocabulary.sinceBabble
+	b := &d.babble
 	sample := *s
 	sample.size, b.sampleStart = s.end-b.sampleStart, s.end
 	by := rule.Flood
 	switch {
-	case words.words <= babbleWords && isMush(&d.history) || mixesScripts(&d.history):
+	case isMush(&d.history) || mixesScripts(&d.history):
 		by, sample.weight = rule.Gibberish, proseWeight
-	case words.words <= plainWords && isBareWords(&d.history, words.words <= babbleWords):
+	case d.isFewWords():
 		sample.weight = proseWeight
 	case !hasFewCharacters(&d.history):
-		b.run, words.since, words.words = run{}, d.vocabulary.clock, 0
+		b.run, b.since = run{}, d.vocabulary.clock
 		return
 	}
 	if d.fence.open() && by == rule.Flood {
@@ -72,14 +72,15 @@ func hasFewCharacters(past *history) bool {
 	return true
 }
 
-// isBareWords reports whether the sample is words with only commas or spaces between. Cells of one letter are not.
-func isBareWords(past *history, allowCapitals bool) bool {
-	width, words := 0, 0
+// isFewWords reports whether the sample is a few words with only commas or spaces between. Cells of one letter are not.
+func (d *Detector) isFewWords() bool {
+	past, width, words, most := &d.history, 0, 0, int32(plainWords)
 	for n := 1; n < babbleSample; n++ {
 		switch r := past.back(n); {
-		case !allowCapitals && unicode.IsUpper(r):
-			return false
 		case kindOf(r).isWord():
+			if 'A' <= r && r <= 'Z' {
+				most = babbleWords
+			}
 			if width += kindOf(r).width(); !kindOf(past.back(n + 1)).isWord() {
 				words++
 			}
@@ -87,14 +88,15 @@ func isBareWords(past *history, allowCapitals bool) bool {
 			return false
 		}
 	}
-	return words > babbleStock*2 && width > words*latinWidth*3/2
+	return words > babbleStock*2 && width > words*latinWidth*3/2 && d.vocabulary.distinctSince(d.babble.since) <= most
 }
 
 // isMush reports whether the sample is the punctuation of prose, without the prose. Drawings and Morse neither ask nor exclaim.
 func isMush(past *history) bool {
-	var marks []rune
+	const mostOthers = babbleSample / 8
+	marks := make([]rune, 0, 2*babbleStock)
 	others := 0
-	for n := 1; n <= babbleSample; n++ {
+	for n := 1; n <= babbleSample && others <= mostOthers; n++ {
 		r := narrow(past.back(n))
 		if k := kindOf(r); k != kindSpace && k != kindStop && k != kindPunctuation && !strings.ContainsRune("();", r) {
 			others++
@@ -102,7 +104,7 @@ func isMush(past *history) bool {
 			marks = append(marks, r)
 		}
 	}
-	return others <= babbleSample/8 && len(marks) > 4 && slices.ContainsFunc(marks, func(r rune) bool { return strings.ContainsRune("?!…", r) })
+	return others <= mostOthers && len(marks) > 4 && slices.ContainsFunc(marks, func(r rune) bool { return strings.ContainsRune("?!…", r) })
 }
 
 // mixesScripts reports whether the sample has three scripts, glued together. A table of translations keeps them apart,

@@ -99,8 +99,8 @@ func (d *Detector) endStretch(at int) {
 	if s.end-d.babble.sampleStart >= babbleSample {
 		d.judgeBabble(&s, at)
 	}
-	if d.vocabulary.clock-d.vocabulary.forgotAt > longAgo {
-		d.vocabulary.forget()
+	if d.vocabulary.clock >= max(d.vocabulary.tidyAt, firstWords) {
+		d.vocabulary.tidy()
 	}
 	if s.masked.times > 0 {
 		d.judgeRepeat(&s, at)

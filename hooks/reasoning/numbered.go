@@ -42,7 +42,7 @@ func (n *numberedRule) readSign(r rune, s *sentence, number int64) {
 	switch narrow(r) {
 	case ':', '.', ')', ']', ',', '-', '–', '—', '、', '】':
 		if s.spelled || slices.Contains(n.openers[:], number-1) {
-			s.labelEnd, s.body = s.width, 0
+			s.labelEnd, s.label, s.hash = s.width, scatter(s.label+s.hash), 0
 		}
 		copy(n.openers[1:], n.openers[:])
 		n.openers[0], s.numberEnd = number, 0
@@ -58,7 +58,7 @@ func (n *numberedRule) read(sentence *sentence, s *stretch, isNew bool, at int, 
 		n.run = run{}
 		return false
 	}
-	key := sentenceKey(sentence.body)
+	key := sentenceKey(sentence.hash)
 	gap := n.recent.count - n.recent.find(key)
 	isRepeat := gap <= n.recent.count
 	goesRound := n.gap > 0 && n.recent.keys[(n.recent.count-n.gap)%sentencesBack] == key

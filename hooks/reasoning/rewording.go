@@ -12,21 +12,27 @@ const (
 // rewordingRule follows sentences that go on with the same words, however they are put together.
 type rewordingRule struct {
 	run
+	since   int32 // the vocabulary's clock when that began
+	isWorn  bool
 	newsEnd int // offset after the latest sentence that added something
 }
 
 // read takes a finished sentence, and reports whether that makes a loop.
 func (w *rewordingRule) read(sentence *sentence, s *stretch, v *vocabulary, at int, scale float32) bool {
 	w.fall(float32(v.news))
-	isStale, used := v.news == 0, &v.sinceRewording
+	isStale := v.news == 0
 	if v.news = 0; !isStale {
 		w.newsEnd = at
 	}
 	if w.chars == 0 {
-		if used.since, used.words = v.clock, 0; !isStale {
+		if w.since, w.isWorn = v.clock, false; !isStale {
 			return false
 		}
 	}
 	w.rise(float32(sentence.width)/latinWidth*s.weight, s)
-	return isStale && w.reaches(rewordingLimit*scale) && v.clock-used.since >= wornTimes*used.words
+	if !isStale || !w.reaches(rewordingLimit*scale) {
+		return false
+	}
+	w.isWorn = w.isWorn || v.clock-w.since >= wornTimes*v.distinctSince(w.since)
+	return w.isWorn
 }

@@ -40,7 +40,7 @@ type song struct {
 // read takes a finished sentence. If that makes a song, it returns the song and how often the
 // sentence came in it. Otherwise times is 1 for a new sentence, and 0 for a repeat.
 func (g *singingRule) read(s *sentence, text *stretch, fenced bool, scale float32) (found *run, times int) {
-	key := sentenceKey(s.hash)
+	key := sentenceKey(s.label + s.hash)
 	current, earlier := g.count, g.find(key)
 	var followed uint32
 	if earlier >= 0 {

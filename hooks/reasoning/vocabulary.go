@@ -5,7 +5,7 @@ const (
 	// memorySpan is how many words back a word is remembered. An ideograph counts as a word.
 	memorySpan = 2000
 	longAgo    = 1 << 14
-	firstWords = 64
+	firstWords = 64 // are not remembered
 
 	slotBits, gapBits = 13, 11
 )
@@ -18,11 +18,10 @@ type vocabulary struct {
 	isName     bool   // it has a capital, inside a sentence
 	afterDigit bool
 
-	clock                       int32
-	figures, names              int           // since the latest stretch
-	news                        int           // what the sentence has added, for the rewording rule
-	sinceRewording, sinceBabble distinctWords // since the run of each rule began
-	forgotAt                    int32
+	clock          int32
+	figures, names int // since the latest stretch
+	news           int // what the sentence has added, for the rewording rule
+	tidyAt         int32
 
 	*lastUses // nil in the first few words, which are all that most blocks have
 }
@@ -48,28 +47,34 @@ func (v *vocabulary) addFigure() {
 // use returns how many words ago this one last came.
 func (v *vocabulary) use(word uint64) int32 {
 	if v.clock++; v.lastUses == nil {
-		if v.clock < firstWords {
-			return longAgo
-		}
-		v.lastUses = new(lastUses)
+		return longAgo
 	}
-	slot := &v.words[word*0x9E3779B97F4A7C15>>(64-slotBits)]
-	age := int32(uint16(v.clock) + longAgo - *slot)
-	*slot = uint16(v.clock) + longAgo
-	v.sinceRewording.count(v.clock - age)
-	v.sinceBabble.count(v.clock - age)
-	return age
+	slot, now := &v.words[word*0x9E3779B97F4A7C15>>(64-slotBits)], uint16(v.clock)+longAgo
+	age := now - *slot
+	*slot = now
+	return int32(age)
 }
 
-// distinctWords counts the different words since a moment.
-type distinctWords struct{ since, words int32 }
+// distinctSince counts the different words since a moment. It reads the whole table, so the rules ask last.
+func (v *vocabulary) distinctSince(clock int32) (count int32) {
+	if v.lastUses == nil {
+		return v.clock - clock
+	}
+	now, span := uint16(v.clock)+longAgo, uint16(min(v.clock-clock, longAgo))
+	for _, last := range &v.words {
+		if now-last < span {
+			count++
+		}
+	}
+	return count
+}
 
-// count adds 1 if the word was last used no later than that, with no branch to mispredict.
-func (w *distinctWords) count(lastUse int32) { w.words += int32(uint32(lastUse-w.since-1) >> 31) }
-
-// forget keeps the clock, which wraps around, from coming up behind a word of long ago.
-func (v *vocabulary) forget() {
-	v.forgotAt = v.clock
+// tidy makes the tables, or keeps the clock, which wraps around, from coming up behind a word of long ago.
+func (v *vocabulary) tidy() {
+	if v.tidyAt = v.clock + longAgo; v.lastUses == nil {
+		v.lastUses = new(lastUses)
+		return
+	}
 	for i, last := range &v.words {
 		if uint16(v.clock)+longAgo-last > longAgo {
 			v.words[i] = uint16(v.clock)
