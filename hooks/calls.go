@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"dsh-repeat-guard/hooks/dshtools"
-	"dsh-repeat-guard/hooks/text"
 	"dsh-repeat-guard/hooks/toolcalls"
 )
 
@@ -15,7 +14,6 @@ const (
 	// maxCallBytes keeps a call and its result within one message to the engine.
 	maxCallBytes = 256 << 10
 	lastLineSize = 200
-	toolNameSize = 64
 )
 
 // callsOfStep is what the calls of one step have drawn so far. The model has read none of it yet, so they count once.
@@ -24,9 +22,6 @@ type callsOfStep struct {
 	moved          bool
 	noted, refused bool
 }
-
-// ToolName bounds a name that a model wrote.
-func ToolName(name string) string { return text.Clip(name, toolNameSize) }
 
 // bounded stands a digest and the last line, which holds a command's exit code, in for a huge text.
 // The bridge does the same at the same size, so a live turn and its log compare alike.
@@ -43,7 +38,7 @@ func bounded(whole string) string {
 }
 
 func (c Call) described() toolcalls.Call {
-	return dshtools.Call(ToolName(c.Name), bounded(c.Arguments))
+	return dshtools.Call(c.Name, bounded(c.Arguments))
 }
 
 // BeforeCall proposes to refuse a call that is proven useless.

@@ -101,6 +101,7 @@ func (s *session) resume(settings *Settings, f *rule.Finding, action rule.Action
 	p.alsoSpend(func(m *Memo) {
 		// Loops in the history go at the second try already: where there are none, that costs nothing.
 		m.Next.CleanLoops = m.Next.CleanLoops || m.Spell.Resumes > 0
+		m.Turn.Nudged = false
 		m.Spell.Resumes++
 		m.Relapses++
 		m.Spell.Prompted = m.Spell.Prompted || usesPrompt

@@ -139,7 +139,7 @@ func (st *step) blockFor(part Part) *block {
 	facts.Where = part.Where
 	b := &block{BlockJudge: st.judge.Block(facts), index: part.Block}
 	if part.Where == rule.Arguments {
-		b.tool, b.digest, st.call = ToolName(part.Tool), xxhash.New(), b
+		b.tool, b.digest, st.call = dshtools.ToolName(part.Tool), xxhash.New(), b
 	} else {
 		b.listen = st.listen
 	}

@@ -51,6 +51,14 @@ func TestADeclinedNudgeWasNotNeeded(t *testing.T) {
 	r.expectHistory("continuation announced not-needed")
 }
 
+func TestOnlyTheStepAfterANudgeCanDeclineIt(t *testing.T) {
+	r := newRig(t)
+	r.act(read("list"))
+	r.answer(announcement)
+	r.sing()
+	r.expect(func() string { return r.answer("…") }, "clean")
+}
+
 func TestAServersRepetitionFinishIsACut(t *testing.T) {
 	for failure, want := range map[string]string{
 		"DeepSeek Messages stream: unsupported stop reason repetition": "steer",

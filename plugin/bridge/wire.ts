@@ -41,7 +41,11 @@ export interface TaskMemo {
   limitObserved?: boolean;
 }
 export interface Request {
-  wantsPlan?: boolean;
+  wantsTalk?: boolean;
+  wantsGivenWords?: boolean;
+  wantsRepetition?: boolean;
+  wantsSilence?: boolean;
+  aboutCallMarkup?: boolean;
 }
 export interface TurnMemo {
   step?: number;
