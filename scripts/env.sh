@@ -54,6 +54,19 @@ need_linters() {
   go_tool actionlint github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 }
 
+# Writes into a folder, and names, an overlay in which a template cannot call methods by name. While one can, the linker
+# must keep every exported method, and the tarball is 3 MB larger. Go allows no overlay in a toolchain that it downloaded.
+lean_overlay() {
+  node -e '
+    const { readFileSync, writeFileSync } = require("node:fs"), { join } = require("node:path");
+    const [root, modules, folder] = process.argv.slice(1);
+    const [source, lean, overlay] = [join(root, "src/text/template/exec.go"), join(folder, "exec.go"), join(folder, "lean.json")];
+    writeFileSync(lean, readFileSync(source, "utf8").replace("ptr.MethodByName(fieldName)", "(reflect.Value{})"));
+    writeFileSync(overlay, JSON.stringify({ Replace: root.startsWith(modules) ? {} : { [source]: lean } }));
+    console.log(overlay);
+  ' "$(go env GOROOT)" "$(go env GOMODCACHE)" "$1"
+}
+
 # A browser that is already there, or else Playwright's own.
 need_chromium() {
   CHROMIUM=${CHROMIUM:-$(type -P chromium chromium-browser google-chrome | head -n 1 || true)}

@@ -37,10 +37,12 @@ type sessionCard struct {
 }
 
 // WriteHTML writes the report as one page that runs no script and loads nothing.
+// The template may use fields and functions but no methods: see lean_overlay in scripts/env.sh.
 func (r *Report) WriteHTML(w io.Writer, lang text.Lang) error {
 	page, err := template.New("page.tmpl").Funcs(template.FuncMap{
-		"say":     func(words text.Text) string { return text.Plain(words.In(lang)) },
-		"percent": func(part, whole float64) string { return fmt.Sprintf("%.1f%%", 100*part/whole) },
+		"say":        func(words text.Text) string { return text.Plain(words.In(lang)) },
+		"largestBar": table.LargestBar,
+		"percent":    func(part, whole float64) string { return fmt.Sprintf("%.1f%%", 100*part/whole) },
 	}).ParseFS(pageFiles, "page.tmpl", "page.css")
 	if err != nil {
 		return err
@@ -55,7 +57,7 @@ func (r *Report) WriteHTML(w io.Writer, lang text.Lang) error {
 	}
 	out := bufio.NewWriter(w)
 	err = page.Execute(out, map[string]any{
-		"Report": r, "Lang": text.New("en", "zh-CN"), "Title": text.New("Repeat Guard scan", "复读打断扫描报告"),
+		"Report": r, "Scope": r.Scope(), "Lang": text.New("en", "zh-CN"), "Title": text.New("Repeat Guard scan", "复读打断扫描报告"),
 		"Figures": r.figures(), "Guard": r.guardSummary(), "NoFindings": noFindings,
 		"Kinds": r.kindsTable(), "Rates": r.ratesTables(), "Tables": []table{r.phrasesTable(), r.thoughtsTable(), r.problemsTable()},
 		"WorstSessions": worstSessions, "Sessions": sessions, "HowToResume": howToResume.Then(resumeCommand), "Marks": markNames,
