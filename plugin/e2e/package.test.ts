@@ -1,16 +1,14 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { existsSync, globSync, readFileSync } from 'node:fs';
+import { existsSync, globSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { scratchFolder, tarball } from './testing/dsh.ts';
+import { tarball, unpackedTarball } from './testing/dsh.ts';
 
-const packed = readFileSync(tarball());
-const unpacked = scratchFolder();
-execFileSync('tar', ['-xzf', '-', '--strip-components=1'], { input: packed, cwd: unpacked });
+const unpacked = unpackedTarball();
 
 test('the tarball is at most 20 MB, and holds only what runs, what a git install builds, and the docs', () => {
-  assert.ok(packed.length <= 20_000_000, `${packed.length} bytes`);
+  const { size } = statSync(tarball());
+  assert.ok(size <= 20_000_000, `${size} bytes`);
   const files = globSync('**', { cwd: unpacked }).join('\n').replaceAll('\\', '/');
   assert.match(files, /plugin\/engines\/\w+-\w+\/dsh-repeat-guard/);
   assert.doesNotMatch(files, /_test\.go|testdata|\.tsx?$|e2e|scripts\//m);

@@ -3,7 +3,16 @@
 import assert from 'node:assert/strict';
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -90,6 +99,12 @@ export function tarball(): string {
     }).trim();
   }
   return process.env.REPEAT_GUARD_TARBALL;
+}
+
+export function unpackedTarball(): string {
+  const folder = scratchFolder();
+  execFileSync('tar', ['-xzf', '-', '--strip-components=1'], { input: readFileSync(tarball()), cwd: folder });
+  return folder;
 }
 
 /** Resolves to the first truthy result of `probe`. */

@@ -113,8 +113,9 @@ async function stream(reply: Reply, wire: Wire, request: ModelRequest, response:
 
   let open: string | undefined;
   for (const part of withThought(reply, request)) {
-    if (response.destroyed || 'silent' in part) return;
+    if (response.destroyed) return;
     if ('wait' in part) await part.wait();
+    else if ('silent' in part) await Promise.race([request.aborted, sleep(60_000, 0, { ref: false })]);
     else if ('drop' in part) return void response.destroy();
     else if ('call' in part) {
       open = undefined;

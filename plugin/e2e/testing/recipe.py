@@ -12,9 +12,11 @@ for line in sys.stdin.buffer:
     protocol = recipe.MessagesRequest if "/messages" in path else recipe.ChatCompletionRequest
     # The API maps its aliases to these two names before it converts.
     body["model"] = "DeepSeek-V4-Pro" if "pro" in body["model"].lower() else "DeepSeek-V4.1-Flash"
+    # dsh's own additions are no part of the protocol, and may hold half a character.
+    body = {key: value for key, value in body.items() if not key.startswith("dsh_")}
     try:
         protocol(json.dumps(body)).convert(OPTIONS)
         fault = None
-    except recipe.ConversionError as error:
+    except (recipe.ConversionError, ValueError) as error:
         fault = str(error)
     print(json.dumps(fault), flush=True)

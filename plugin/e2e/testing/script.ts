@@ -12,7 +12,7 @@ export type Part =
   | { call: string; raw: Words }
   /** Runs before the next part is sent. */
   | { wait: () => Promise<unknown> }
-  /** Sends nothing more, and keeps the connection open. */
+  /** Sends nothing until dsh hangs up, or for a minute. So `aborted` tells whether the parts before it were enough to cut. */
   | { silent: true }
   /** Breaks the connection. */
   | { drop: true };
@@ -85,3 +85,17 @@ export const answer = (text: string): Reply => ({ parts: [{ think: 'That settles
 export const call = (name: string, args: object): Reply => ({ parts: [{ call: name, args }] });
 export const bash = (command: string, description = 'Run a command'): Reply =>
   call(process.platform === 'win32' ? 'pwsh' : 'bash', { command, description });
+export const write = (file_path: string, content: string): Reply => call('write', { file_path, content });
+/** A write whose content goes round for 12,000 characters. */
+export const runawayWrite = (name: string): Reply => ({
+  parts: [
+    {
+      call: 'write',
+      raw: `{"file_path":"${name}","content":"# Notes\\n${'The cache is cleared at noon. '.repeat(400)}`,
+    },
+    { silent: true },
+  ],
+  deltaLength: 100,
+});
+export const times = <T>(count: number, make: (n: number) => T): T[] =>
+  Array.from({ length: count }, (_, n) => make(n));
