@@ -10,7 +10,7 @@ import (
 )
 
 // newPage starts with the given settings file, or with none for "". env is pairs of a variable and its value.
-func newPage(t *testing.T, settings string, env ...string) *Page {
+func newPage(t testing.TB, settings string, env ...string) *Page {
 	home := kit.NewHome(t)
 	for i := 0; i < len(env); i += 2 {
 		t.Setenv(env[i], env[i+1])
@@ -25,7 +25,7 @@ func newPage(t *testing.T, settings string, env ...string) *Page {
 }
 
 // ask calls a method with params as the page would send them.
-func ask[Params, Result any](t *testing.T, method func(Params) (Result, error), params string) Result {
+func ask[Params, Result any](t testing.TB, method func(Params) (Result, error), params string) Result {
 	t.Helper()
 	reply, err := method(kit.Parse[Params](t, params))
 	kit.Check(t, err)

@@ -16,19 +16,19 @@ import (
 // busyPage has a session "top" with three turns and a subagent, and another that was only observed.
 func busyPage(t *testing.T) *Page {
 	p := newPage(t, "")
-	cut := func(session string, turn int, rung hooks.Rung, outcome hooks.Outcome) hooks.Record {
-		return hooks.Record{Kind: rule.Cut, Rule: rule.Singing.ID, Model: "glm-5", Session: session, Turn: turn, Rung: rung, Outcome: outcome, Requests: 1}
+	cut := func(session string, rung hooks.Rung, outcome hooks.Outcome) hooks.Record {
+		return hooks.Record{Kind: rule.Cut, Rule: rule.Singing.ID, Model: "glm-5", Session: session, Turn: 1, Rung: rung, Outcome: outcome, Requests: 1}
 	}
-	child := cut("child", 1, hooks.RungStop, hooks.OutcomeGaveUp)
+	child := cut("child", hooks.RungStop, hooks.OutcomeGaveUp)
 	child.Parent, child.ParentTurn, child.Requests = "top", 2, 0
 	addRecords(p,
-		cut("top", 1, hooks.RungNarrow, hooks.OutcomeLoopedAgain), cut("top", 1, hooks.RungSteer, hooks.OutcomeRecovered), child,
+		cut("top", hooks.RungNarrow, hooks.OutcomeLoopedAgain), cut("top", hooks.RungSteer, hooks.OutcomeRecovered), child,
 		hooks.Record{Kind: rule.Note, Rule: rule.Stuck.ID, Model: "qwen", Session: "top", Turn: 3, Rung: hooks.RungSteer, Outcome: hooks.OutcomeInterrupted},
 		hooks.Record{
 			Kind: rule.Note, Rule: rule.Stuck.ID, Session: "top", Title: "Fix the Build", Turn: 3, Rung: hooks.RungStop,
 			Outcome: hooks.OutcomeGaveUp, Reason: text.New("Nothing new.", "没有进展。"),
 		},
-		cut("watched", 1, "", hooks.OutcomeObserved))
+		cut("watched", "", hooks.OutcomeObserved))
 	return p
 }
 
@@ -90,11 +90,28 @@ Latest: Nothing new.`, `本会话：打断 3 次，提醒 1 次，中止 1 次 �
 	kit.Equal(t, p.Story("quiet").En, "It has done nothing in this session.")
 }
 
+// An open chat asks for Session, and open settings for the other two, every 1.5 seconds.
+func BenchmarkPollsOfAFullHistory(b *testing.B) {
+	p := newPage(b, "")
+	for i := range 1000 {
+		addRecords(p, hooks.Record{Kind: rule.Cut, Rule: rule.Phrase.ID, Phrase: "Go.", Model: "m", Session: "s", Turn: 1 + i/5})
+	}
+	p.ledger.Close()
+	for name, poll := range map[string]func(){
+		"session":  func() { ask(b, p.Session, `{"session": "s"}`) },
+		"activity": func() { ask(b, p.Activity, `{}`) },
+		"history":  func() { ask(b, p.History, `{"limit": 10, "search": "filler"}`) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				poll()
+			}
+		})
+	}
+}
+
 func TestAScanNamesWhatItCouldNotRead(t *testing.T) {
 	p := newPage(t, "")
-	for i := range shownProblems + 2 {
-		kit.Write(t, filepath.Join(p.dshHome, "sessions", "project", fmt.Sprint(i), "session.jsonl"), "not a log\n")
-	}
 	scan := func(stop bool) scanResult {
 		ask(t, p.StartScan, `{}`)
 		if stop {
@@ -104,6 +121,11 @@ func TestAScanNamesWhatItCouldNotRead(t *testing.T) {
 			time.Sleep(time.Millisecond)
 		}
 		return ask(t, p.Scan, `{}`)
+	}
+	kit.Equal(t, scan(false).Report.Problems, []text.Text{}) // having no sessions yet is none
+
+	for i := range shownProblems + 2 {
+		kit.Write(t, filepath.Join(p.dshHome, "sessions", "project", fmt.Sprint(i), "session.jsonl"), "not a log\n")
 	}
 	scan(true) // one that was stopped does not hinder the next
 	problems := scan(false).Report.Problems

@@ -85,7 +85,7 @@ export function RecoveryTable({ heading, rows }: { heading: Text; rows: Recovery
             <th scope="row">{say(name)}</th>
             <td>{formatNumber(times)}</td>
             <td>{known > 0 ? `${formatNumber(recovered)} / ${formatNumber(known)}` : '–'}</td>
-            <td>{formatNumber(requests)}</td>
+            <td>{requests > 0 ? formatNumber(requests) : '–'}</td>
           </tr>
         ))}
       </tbody>

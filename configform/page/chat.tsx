@@ -72,7 +72,7 @@ export function TurnRow({ sessionId, turn: { turn } }: { sessionId: string; turn
 
 function TurnDetails({ session, turn, off }: { session: string; turn: number; off: boolean }) {
   const { ask, say } = usePage();
-  const [limit, more] = useShowMore(3);
+  const [limit, more] = useShowMore(1);
   const [problem, run] = useAction();
   const found = useAnswer('history', { session, turn, limit });
   if (!found) return null;

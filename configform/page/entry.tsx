@@ -42,5 +42,5 @@ export function EntryView({ entry, inSession }: EntryProps) {
 /** The newest entries come first, and more are asked for only when wanted. */
 export function useShowMore(first: number) {
   const [limit, setLimit] = React.useState(first);
-  return [limit, { text: { en: 'Show more', zh: '显示更多' }, act: () => setLimit(limit * 3) }] as const;
+  return [limit, { text: { en: 'Show more', zh: '显示更多' }, act: () => setLimit(Math.max(10, limit * 3)) }] as const;
 }

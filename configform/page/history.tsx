@@ -40,8 +40,8 @@ export function History({ activity }: { activity: Activity }) {
           <RecoveryTable heading={{ en: 'By remedy', zh: '按对策' }} rows={activity.byRemedy} />
           <p className="rg-help">
             {say({
-              en: `Counted from the records below (${records}). Recovered means that real progress followed; the rest of that figure looped again or were ended.`,
-              zh: `根据下面的 ${records} 条记录统计。“已恢复”指随后有了真正的进展，其余的再次循环或被结束了回合。`,
+              en: `Counted from the records that are kept (${records}). Recovered means that real progress followed, out of those that either recovered or failed.`,
+              zh: `根据保留的 ${records} 条记录统计。“已恢复”指随后有了真正的进展，分母只算已恢复和失败的次数。`,
             })}
           </p>
         </div>
@@ -60,7 +60,7 @@ function Records({ activity }: { activity: Activity }) {
   const [filter, setFilter] = React.useState({ search: '', rule: '', outcome: '' });
   const [limit, more] = useShowMore(10);
   const found = useAnswer('history', { ...filter, limit });
-  const search = say({ en: 'Search sessions, models and text', zh: '搜索会话、模型和内容' });
+  const search = say({ en: 'Session, model or text', zh: '搜索会话、模型或内容' });
   const select = (key: 'rule' | 'outcome', label: Text, all: Text, choices: Choice[]) => (
     <Select
       aria-label={say(label)}

@@ -208,7 +208,7 @@ function EntryView({ entry, inSession }) {
 }
 function useShowMore(first) {
   const [limit, setLimit] = React3.useState(first);
-  return [limit, { text: { en: "Show more", zh: "显示更多" }, act: () => setLimit(limit * 3) }];
+  return [limit, { text: { en: "Show more", zh: "显示更多" }, act: () => setLimit(Math.max(10, limit * 3)) }];
 }
 
 // configform/page/observable.ts
@@ -342,7 +342,7 @@ function TurnRow({ sessionId, turn: { turn } }) {
 }
 function TurnDetails({ session, turn, off }) {
   const { ask, say } = usePage();
-  const [limit, more] = useShowMore(3);
+  const [limit, more] = useShowMore(1);
   const [problem, run] = useAction();
   const found = useAnswer("history", { session, turn, limit });
   if (!found) return null;
@@ -548,7 +548,7 @@ function RecoveryTable({ heading, rows }) {
     { en: "Recovered", zh: "已恢复" },
     { en: "Extra requests", zh: "额外请求" }
   ];
-  return /* @__PURE__ */ React6.createElement("table", { className: "rg-table", "aria-label": say(heading) }, /* @__PURE__ */ React6.createElement("thead", null, /* @__PURE__ */ React6.createElement("tr", null, columns.map((name) => /* @__PURE__ */ React6.createElement("th", { key: name.en, scope: "col" }, say(name))))), /* @__PURE__ */ React6.createElement("tbody", null, rows.map(({ id, name, times, recovered, known, requests }) => /* @__PURE__ */ React6.createElement("tr", { key: id }, /* @__PURE__ */ React6.createElement("th", { scope: "row" }, say(name)), /* @__PURE__ */ React6.createElement("td", null, formatNumber(times)), /* @__PURE__ */ React6.createElement("td", null, known > 0 ? `${formatNumber(recovered)} / ${formatNumber(known)}` : "–"), /* @__PURE__ */ React6.createElement("td", null, formatNumber(requests))))));
+  return /* @__PURE__ */ React6.createElement("table", { className: "rg-table", "aria-label": say(heading) }, /* @__PURE__ */ React6.createElement("thead", null, /* @__PURE__ */ React6.createElement("tr", null, columns.map((name) => /* @__PURE__ */ React6.createElement("th", { key: name.en, scope: "col" }, say(name))))), /* @__PURE__ */ React6.createElement("tbody", null, rows.map(({ id, name, times, recovered, known, requests }) => /* @__PURE__ */ React6.createElement("tr", { key: id }, /* @__PURE__ */ React6.createElement("th", { scope: "row" }, say(name)), /* @__PURE__ */ React6.createElement("td", null, formatNumber(times)), /* @__PURE__ */ React6.createElement("td", null, known > 0 ? `${formatNumber(recovered)} / ${formatNumber(known)}` : "–"), /* @__PURE__ */ React6.createElement("td", null, requests > 0 ? formatNumber(requests) : "–")))));
 }
 
 // configform/page/form.tsx
@@ -1032,8 +1032,8 @@ function History({ activity }) {
       act: () => run(ask("clearHistory", {}))
     }
   )), /* @__PURE__ */ React12.createElement(Notice, { text: problem }), offers.map((offer) => /* @__PURE__ */ React12.createElement("div", { key: offer.change.model, className: "rg-notice rg-info", "data-testid": "advice" }, /* @__PURE__ */ React12.createElement(OfferButton, { offer }))), /* @__PURE__ */ React12.createElement(Chart, { days: activity.days }), activity.byModel.length + activity.byRemedy.length > 0 && /* @__PURE__ */ React12.createElement("div", { className: "rg-card rg-stack" }, /* @__PURE__ */ React12.createElement(RecoveryTable, { heading: { en: "By model", zh: "按模型" }, rows: activity.byModel }), /* @__PURE__ */ React12.createElement(RecoveryTable, { heading: { en: "By remedy", zh: "按对策" }, rows: activity.byRemedy }), /* @__PURE__ */ React12.createElement("p", { className: "rg-help" }, say({
-    en: `Counted from the records below (${records}). Recovered means that real progress followed; the rest of that figure looped again or were ended.`,
-    zh: `根据下面的 ${records} 条记录统计。“已恢复”指随后有了真正的进展，其余的再次循环或被结束了回合。`
+    en: `Counted from the records that are kept (${records}). Recovered means that real progress followed, out of those that either recovered or failed.`,
+    zh: `根据保留的 ${records} 条记录统计。“已恢复”指随后有了真正的进展，分母只算已恢复和失败的次数。`
   }))), activity.records > 0 ? /* @__PURE__ */ React12.createElement(Records, { activity }) : /* @__PURE__ */ React12.createElement("p", { className: "rg-help" }, say({ en: "The history is empty.", zh: "暂无记录。" })));
 }
 function Records({ activity }) {
@@ -1041,7 +1041,7 @@ function Records({ activity }) {
   const [filter, setFilter] = React12.useState({ search: "", rule: "", outcome: "" });
   const [limit, more] = useShowMore(10);
   const found = useAnswer("history", { ...filter, limit });
-  const search = say({ en: "Search sessions, models and text", zh: "搜索会话、模型和内容" });
+  const search = say({ en: "Session, model or text", zh: "搜索会话、模型或内容" });
   const select = (key, label, all, choices) => /* @__PURE__ */ React12.createElement(
     Select,
     {
@@ -1469,7 +1469,7 @@ var base_default = `/* Sizes follow dsh's own settings sections. Every colour is
 `;
 
 // configform/page/styles/chat.css
-var chat_default = "/* The row follows dsh's own secondary lines, whose size the user can change. */\n.rg-turn > summary {\n  gap: 6px;\n  width: fit-content;\n  border-radius: 6px;\n  color: var(--dsw-alias-label-tertiary);\n  font-size: var(--dsh-content-font-size-secondary, 13px);\n}\n.rg-turn > summary:hover {\n  color: var(--dsw-alias-label-secondary);\n}\n.rg-turn > summary[data-ended] {\n  color: var(--dsw-alias-state-warn-label);\n}\n.rg-turn > .rg-card {\n  display: grid;\n  grid-template-columns: minmax(0, 1fr);\n  gap: 8px;\n  margin-top: 6px;\n  font-size: 13px;\n}\n.rg-indicator {\n  display: flex;\n  align-items: center;\n  justify-content: center;\n  gap: 6px;\n  min-width: 0;\n  max-width: 100%;\n  padding: 0 8px;\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 20px;\n}\n.rg-indicator span {\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n";
+var chat_default = ".rg-turn {\n  margin-top: 6px;\n}\n/* The row follows dsh's own secondary lines, whose size the user can change. */\n.rg-turn > summary {\n  gap: 6px;\n  width: fit-content;\n  border-radius: 6px;\n  color: var(--dsw-alias-label-tertiary);\n  font-size: var(--dsh-content-font-size-secondary, 13px);\n}\n.rg-turn > summary:hover {\n  color: var(--dsw-alias-label-secondary);\n}\n.rg-turn > summary[data-ended] {\n  color: var(--dsw-alias-state-warn-label);\n}\n.rg-turn > .rg-card {\n  display: grid;\n  grid-template-columns: minmax(0, 1fr);\n  gap: 8px;\n  margin-top: 6px;\n  font-size: 13px;\n}\n.rg-indicator {\n  display: flex;\n  align-items: center;\n  justify-content: center;\n  gap: 6px;\n  min-width: 0;\n  max-width: 100%;\n  padding: 0 8px;\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 20px;\n}\n.rg-indicator span {\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n";
 
 // configform/page/styles/form.css
 var form_default = `.rg-field {
@@ -1666,7 +1666,7 @@ textarea.rg-code {
 `;
 
 // configform/page/styles/narrow.css
-var narrow_default = '/* dsh keeps its list of sections beside the page at any width, which leaves 106 px of a 390 px screen.\n   While this page is the one shown, the list goes above it. */\n@media (max-width: 640px) {\n  [role="dialog"]:has(> nav + * .rg-page) {\n    flex-direction: column;\n    max-width: calc(100vw - 16px);\n\n    & > nav {\n      gap: 12px;\n      width: auto;\n    }\n    & > nav > :last-child {\n      flex-direction: row;\n      overflow-x: auto;\n    }\n    & > nav button {\n      flex: none;\n    }\n    & > nav + * {\n      min-height: 0;\n    }\n  }\n}\n/* These hold by themselves too, should a later dsh lay its dialog out otherwise. */\n@container (max-width: 380px) {\n  .rg-field {\n    column-gap: 12px;\n  }\n  .rg-field:has(> .rg-number, > .rg-select) {\n    grid-template-columns: minmax(0, 1fr);\n    justify-items: start;\n  }\n  .rg-field > :is(.rg-number, .rg-select) {\n    max-width: 100%;\n    margin-top: 8px;\n  }\n  .rg-group > .rg-field {\n    margin-left: 0;\n  }\n  .rg-page .rg-card {\n    padding-inline: 10px;\n  }\n}\n';
+var narrow_default = '/* dsh keeps its list of sections beside the page at any width, which leaves 106 px of a 390 px screen.\n   While this page is the one shown, the list goes above it. */\n@media (max-width: 640px) {\n  [role="dialog"]:has(> nav + * .rg-page) {\n    flex-direction: column;\n    max-width: calc(100vw - 16px);\n\n    & > nav {\n      gap: 12px;\n      width: auto;\n    }\n    & > nav > :last-child {\n      flex-flow: row wrap;\n    }\n    & > nav button {\n      height: 32px;\n      padding: 0 10px;\n    }\n    & > nav + * {\n      min-height: 0;\n      padding-top: 12px;\n    }\n    & > nav + * > :first-child:not(:last-child) {\n      position: absolute;\n      top: 0;\n      right: 0;\n    }\n  }\n}\n/* These hold by themselves too, should a later dsh lay its dialog out otherwise. */\n@container (max-width: 380px) {\n  .rg-field {\n    column-gap: 12px;\n  }\n  .rg-field:has(> .rg-number, > .rg-select) {\n    grid-template-columns: minmax(0, 1fr);\n    justify-items: start;\n  }\n  .rg-field > :is(.rg-number, .rg-select) {\n    max-width: 100%;\n    margin-top: 8px;\n  }\n  .rg-group > .rg-field {\n    margin-left: 0;\n  }\n  .rg-filters > * {\n    flex-grow: 1;\n  }\n  .rg-page .rg-card {\n    padding-inline: 10px;\n  }\n}\n';
 
 // configform/page/index.tsx
 var inject = ["slots", "locale", "connection"];

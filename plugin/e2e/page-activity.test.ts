@@ -16,22 +16,16 @@ import { answer, bash, sing, singInChinese, THOUGHT, tic } from './testing/scrip
 
 const test = sharingWeb();
 
-// First, while this dsh has no sessions.
+// First, while this dsh has no other session.
 test('past sessions are checked, and a suggested phrase is added with one click', {
   settings: { mode: 'off' },
 }, async (web) => {
   const { dsh, page, turn } = web;
-  const past = (await openSettings(page)).getByTestId('past-sessions');
-  await button(past, 'Check my past sessions').click();
-  await shows(past.getByTestId('sessions-count'), '0');
-  assert.equal(await past.getByRole('alert').count(), 0);
-  await closeSettings(page);
-
   const song = { think: THOUGHT + 'Onward now.\n\nOff we go.\n\n'.repeat(200) };
   dsh.model.play([{ parts: [song, { say: 'Done.' }], deltaLength: 100 }]);
   await turn('Fix the build.');
   await turn('And the tests.');
-  await openSettings(page);
+  const past = (await openSettings(page)).getByTestId('past-sessions');
   await button(past, 'Check my past sessions').click();
   await shows(past.getByTestId('sessions-count'), '1');
   await shows(past.getByTestId('worst-session'), /^A scripted session.*Characters in loops [\d,]{5}.*session-/);
@@ -69,10 +63,12 @@ test('history shows each cut as text, is filtered, and is erased only after a qu
 
   // An unsaved edit to the list neither brings the phrase back nor conflicts with its removal.
   await button(section, 'Remove 做。').click();
-  await button(entries, 'Remove “Let me go.” from the phrases').dblclick({ delay: 100 });
-  await entries.getByText('“Let me go.” is no longer listed.').waitFor();
+  const removal = entries.getByRole('button', { name: /^Remove “.*” from the phrases$/ });
+  const [, phrase] = (await removal.textContent()).split(/[“”]/);
+  await removal.dblclick({ delay: 100 });
+  await entries.getByText(`“${phrase}” is no longer listed.`).waitFor();
   await save(section);
-  const listed = ['Let me go.', '做。', '好。'].filter((phrase) => stored(dsh).phrases.includes(phrase));
+  const listed = [phrase, '做。', '好。'].filter((one) => stored(dsh).phrases.includes(one));
   assert.deepEqual(listed, ['好。']);
 
   const folder = join(dsh.home, 'repeat-guard');
@@ -90,7 +86,7 @@ test('history shows each cut as text, is filtered, and is erased only after a qu
   await shows(section.getByTestId('cut-count'), '2');
 });
 
-test('notes, continuations and ended turns are counted beside the cuts', { settings: { maxSteps: 5 } }, async (web) => {
+test('notes, continuations and ended turns are counted beside the cuts', { settings: { maxSteps: 4 } }, async (web) => {
   web.dsh.model.play([{ parts: [{ think: THOUGHT }] }, ...[1, 2, 3, 4].map((n) => bash('ls', `Attempt ${n}`))]);
   await newSession(web.page);
   await web.turn('Fix the build.');

@@ -65,8 +65,10 @@ test('the fold summary stands for a recovery, as text, and never for an ended tu
 
 test("a subagent's cut shows under its parent's turn", {}, async ({ dsh, page, turn }) => {
   await newSession(page);
-  const delegate = call('subagent', { description: 'Do a part', prompt: 'Do the part.', run_in_background: false });
-  dsh.model.play([delegate, sing(), answer('The part is done.'), answer('Reported.')]);
+  const parent = [call('subagent', { description: 'Do a part', prompt: 'Child: do the part.' })];
+  const child = [sing()];
+  const isChild = ({ messages }) => messages.some(({ role, text }) => role === 'user' && text.startsWith('Child:'));
+  dsh.model.play((request) => (isChild(request) ? child : parent).shift() ?? answer('Done.'));
   await turn('Fix the build.');
   await shows(rows(page).first(), 'Repeat Guard · 1 cut (Fillers) in subagents · Recovered');
   await rows(page).first().locator('summary').click();
