@@ -78,6 +78,7 @@ func TestSameResult(t *testing.T) {
 			{"3 passed in 1s", "4 passed in 1s"},
 			{"found in 12 steps", "found in 13 steps"},
 			{"main.go:12:34: error", "main.go:13:34: error"},
+			{"background job 4: 10%", "background job 4: 20%"},
 			{"rapid 12", "rapid 13"},
 		},
 	} {

@@ -68,7 +68,10 @@ func startsWith(s string, prefixes ...string) bool {
 
 // withoutFreshNames drops the name that dsh makes up for each job, each subagent and each file of oversized output.
 func withoutFreshNames(content string) string {
-	for _, marker := range []string{"started subagent ", "background job ", "; full output: ", " result stored at: "} {
+	if startsWith(content, "started subagent ", "started background ", "report accepted by ") && !strings.Contains(content, "\n") {
+		return content[:strings.LastIndexByte(content, ' ')]
+	}
+	for _, marker := range []string{"; moved to background job ", "; full output: ", " result stored at: "} {
 		if !strings.Contains(content, marker) {
 			continue
 		}
@@ -127,6 +130,9 @@ func isEmpty(call toolcalls.Call, body string) bool {
 func digestLines(result *toolcalls.Result, call toolcalls.Call, content string) (noisy bool) {
 	keepsLines := call.Effect == toolcalls.Reads && !result.Failed
 	isFile := keepsLines && (call.Tool == "read" || call.Tool == "str_replace_editor")
+	if keepsLines {
+		result.Lines = make([]uint64, 0, min(strings.Count(content, "\n")+1, mostLines))
+	}
 	if call.Searches && startsWith(content, "[", "{") {
 		content = jsonAsLines.Replace(content)
 	}
@@ -150,8 +156,8 @@ func digestLines(result *toolcalls.Result, call toolcalls.Call, content string) 
 		result.Digest = result.Digest*0x100000001B3 + exact
 		result.Gist += gist
 		// A file's header and footer vary with the range. A bare number answers a question, and shows no text.
-		if keepsLines && echo < 0 && len(result.Lines) <= mostLines && (!isFile || isDigit(line[0])) &&
-			!(call.Searches && skipDigits(line, 0) == len(line)) {
+		showsNothing := echo >= 0 || isFile && !isDigit(line[0]) || call.Searches && skipDigits(line, 0) == len(line)
+		if keepsLines && !showsNothing && len(result.Lines) <= mostLines {
 			result.Lines = append(result.Lines, exact)
 		}
 	}

@@ -158,6 +158,7 @@ func TestWhatIsNeitherProgressNorStale(t *testing.T) {
 		"a command that waits": {same(fails("gh run watch 7", "gave up").taking(slow)), toolcalls.Waited, false},
 		"a script that waits":  {same(bash("./await-ci", "pending").taking(slow)), toolcalls.Waited, true},
 		"asking the user":      {same(tool("ask_user_question", "No", "q", "Ready?").taking(slow), look), toolcalls.Waited, false},
+		"a read in name only":  {same(tool("mcp__game__get_reward", "ok")), toolcalls.Repeated, true},
 		"a key press":          {same(bash("xdotool key Down", silence)), toolcalls.Repeated, true},
 		"a timing":             {one(func(n int) step { return bash("./probe", f("请求耗时 %d 毫秒", n)) }), toolcalls.Repeated, false},
 		"a clock in a reply":   {one(func(n int) step { return bash("curl localhost", f("12:00:%02d up", n)) }), toolcalls.Repeated, false},

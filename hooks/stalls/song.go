@@ -19,7 +19,6 @@ const (
 )
 
 var (
-	phrases = pattern(`[^\n.!。！…]+[.!。！…]*`)
 	// Labels, moves and figures repeat in real answers. Only filler announces or urges.
 	filler = pattern(`(?i)^\W*((ok(ay)?|now|so|alright|right)\W+)?(let me|let['’]s|i['’]ll|i will|i['’]m going|here (we|i) go|doing it|go(ing)?\W*$|hmm)|` +
 		`^(ok(ay)?|alright|now|wait)[.!…]|[让讓]我|我[来來去先]|[开開]始|[执執]行|[继繼][续續]|[马馬]上|[动動]手|^(好的?|嗯|做|走|行|来)[。！…]`)
@@ -31,18 +30,18 @@ func findSong(answer string, found *rule.Finding) bool {
 	if strings.Contains(answer, "```") {
 		return false
 	}
+	answer = strings.TrimRightFunc(answer, isInvisible)
 	var repeats []string // the phrases since the last new one
 	seen, begins := map[string]bool{}, 0
-	bounds := phrases().FindAllStringIndex(answer, -1)
-	for i, at := range bounds {
-		phrase := strings.TrimSpace(answer[at[0]:at[1]])
-		brokenOff := i == len(bounds)-1 && len(repeats) > 0 && utf8.RuneCountInString(phrase) < longestPhrase && isStartOfAny(phrase, repeats)
+	for rest := answer; rest != ""; {
+		var phrase string
+		phrase, rest = cutPhrase(rest)
+		brokenOff := rest == "" && slices.ContainsFunc(repeats, func(sung string) bool { return strings.HasPrefix(sung, phrase) })
 		switch {
-		case phrase == "":
 		case seen[phrase]:
 			repeats = append(repeats, phrase)
 		case !brokenOff:
-			seen[phrase], repeats, begins = true, repeats[:0], at[1]
+			seen[phrase], repeats, begins = true, repeats[:0], len(answer)-len(rest)
 			if len(seen) > 2*mostPhrases {
 				return false
 			}
@@ -76,17 +75,18 @@ func findSong(answer string, found *rule.Finding) bool {
 	return true
 }
 
-func isStartOfAny(start string, phrases []string) bool {
-	for _, phrase := range phrases {
-		if strings.HasPrefix(phrase, start) {
-			return true
-		}
+// cutPhrase splits off the first line or sentence.
+func cutPhrase(s string) (phrase, rest string) {
+	const stops = ".!。！…"
+	s = strings.TrimLeftFunc(s, isInvisible)
+	if end := strings.IndexAny(s, stops+"\n"); end >= 0 {
+		rest = strings.TrimLeft(s[end:], stops)
 	}
-	return false
+	return strings.TrimSpace(s[:len(s)-len(rest)]), rest
 }
 
-// keepsOrder reports whether two or more phrases come round in a fixed order. One alone, such as "Yes.",
-// may answer each of many questions.
+// keepsOrder reports whether phrases come round in a fixed order. One alone must come far more often,
+// since "Yes." may answer each of many questions.
 func keepsOrder(phrases []string) bool {
 	for period := 1; period <= min(mostPhrases, len(phrases)/3); period++ {
 		if slices.Equal(phrases[period:], phrases[:len(phrases)-period]) {

@@ -160,6 +160,15 @@ func TestAnyChunkingGivesTheSameFinding(t *testing.T) {
 	}
 }
 
+func FuzzJudge(f *testing.F) {
+	f.Add("按计划 say \"a\" 3 times", thought+dsmlCall, "…好。好。\n```\n让我看看：")
+	f.Fuzz(func(t *testing.T, request, reasoning, answer string) {
+		if got := judge(reasoning, answer, Facts{Request: Hear(request)}); got != nil && got.Keep > len([]rune(answer)) {
+			t.Fatalf("keeps more than there is: %+v", got)
+		}
+	})
+}
+
 func BenchmarkRead(b *testing.B) {
 	var reply Reply
 	for b.Loop() {

@@ -66,15 +66,14 @@ func (t *Tracker) weighAction(now observation) worth {
 	if now.Effect == Edits { // it may say "created" and then "updated", which is no news
 		newGist = t.isNew(now.Digest, 0)
 	}
-	otherEditSince := t.lastEdit > now.before.number
 	switch {
 	case now.Result.Launched && newGist:
 		return worth{progress: Repeated, changed: true}
 	case newGist:
 		return worth{progress: Advanced, changed: true}
-	case otherEditSince && (now.Effect == Edits || now.Effect == Rewrites):
+	case t.lastEdit > now.before.number && (now.Effect == Edits || now.Effect == Rewrites):
 		return worth{progress: Stale, by: rule.Oscillation, changed: true}
-	case otherEditSince && t.editWasOld: // the test between an edit and its reversal
+	case t.testsOldEdit(now):
 		return worth{progress: Stale, by: rule.Oscillation}
 	case now.Effect == Edits, now.Result.Launched && !now.Delegates:
 		return worth{progress: Stale, by: rule.Repeat}
@@ -84,11 +83,18 @@ func (t *Tracker) weighAction(now observation) worth {
 	return worth{progress: Repeated, by: repeatOrPolling(now.Call), changed: newResult && now.Effect != Edits}
 }
 
+// testsOldEdit reports the call between an edit and its reversal, once both have been made before.
+func (t *Tracker) testsOldEdit(now observation) bool {
+	return t.editWasOld && t.lastEdit > now.before.number
+}
+
 func (t *Tracker) weighRead(now observation) worth {
 	oldLines := 0
-	for _, line := range now.Result.Lines {
-		if _, old := t.lines.get(pair(now.Subject, line)); old {
-			oldLines++
+	if firstLook := t.isNew(0, now.Subject); !firstLook {
+		for _, line := range now.Result.Lines {
+			if _, old := t.lines.get(pair(now.Subject, line)); old {
+				oldLines++
+			}
 		}
 	}
 	for _, line := range now.Result.Lines {
@@ -100,7 +106,7 @@ func (t *Tracker) weighRead(now observation) worth {
 	changed := now.known && now.before.result != now.Result.Digest
 
 	switch {
-	case !newResult && now.Guessed && now.Result.Empty: // what it shows may not be text
+	case !newResult && now.Guessed && !now.Searches && !t.testsOldEdit(now): // it may act, or show what is not text
 		return worth{progress: Repeated, by: repeatOrPolling(now.Call)}
 	case !newResult, now.Waits && now.Result.Empty:
 		return worth{progress: Stale, by: repeatOrPolling(now.Call), changed: changed}
