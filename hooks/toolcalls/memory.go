@@ -5,7 +5,7 @@ import "math/bits"
 // How many entries a memory always holds. Twice as many may be held. To forget only makes the rules quieter.
 const (
 	rememberedCalls   = 512
-	rememberedResults = 8192
+	rememberedResults = 12288 // a call takes up to three
 	rememberedLines   = 16384
 )
 
