@@ -44,8 +44,6 @@ type Remedy struct {
 type Cut struct {
 	Block int `json:"block"`
 	Keep  int `json:"keep"`
-	// Proven: it is worth making even if no more of the block comes.
-	Proven bool `json:"proven,omitempty"`
 }
 
 // Rewrite changes a reply before dsh stores it.

@@ -178,7 +178,7 @@ func (st *step) readCall(b, previous *block, piece string) *rule.Finding {
 
 // cut plans the remedy for a loop in one block.
 func (st *step) cut(b *block, f *rule.Finding) *proposal {
-	cut := &Cut{Block: b.index, Keep: f.Keep, Proven: f.Certain}
+	cut := &Cut{Block: b.index, Keep: f.Keep}
 	if f.Where == rule.Arguments {
 		f.Tool = b.tool
 		return st.stopCall(f, cut)

@@ -210,7 +210,6 @@ export interface Remedy {
 export interface Cut {
   block: number;
   keep: number;
-  proven?: boolean;
 }
 export interface Rewrite {
   closing?: string;

@@ -159,11 +159,11 @@ var require_client = __commonJS({
     "use strict";
     var __awaiter = exports && exports.__awaiter || function(thisArg, _arguments, P, generator) {
       function adopt(value) {
-        return value instanceof P ? value : new P(function(resolve2) {
-          resolve2(value);
+        return value instanceof P ? value : new P(function(resolve3) {
+          resolve3(value);
         });
       }
-      return new (P || (P = Promise))(function(resolve2, reject) {
+      return new (P || (P = Promise))(function(resolve3, reject) {
         function fulfilled(value) {
           try {
             step(generator.next(value));
@@ -179,7 +179,7 @@ var require_client = __commonJS({
           }
         }
         function step(result) {
-          result.done ? resolve2(result.value) : adopt(result.value).then(fulfilled, rejected);
+          result.done ? resolve3(result.value) : adopt(result.value).then(fulfilled, rejected);
         }
         step((generator = generator.apply(thisArg, _arguments || [])).next());
       });
@@ -283,10 +283,10 @@ var require_client = __commonJS({
           var timeoutRequest = function(ids, request) {
             var timeoutID = setTimeout(function() {
               ids.forEach(function(id) {
-                var resolve2 = _this.idToResolveMap.get(id);
-                if (resolve2) {
+                var resolve3 = _this.idToResolveMap.get(id);
+                if (resolve3) {
                   _this.idToResolveMap.delete(id);
-                  resolve2(overrideCreateJSONRPCErrorResponse(id));
+                  resolve3(overrideCreateJSONRPCErrorResponse(id));
                 }
               });
             }, delay);
@@ -356,8 +356,8 @@ var require_client = __commonJS({
             return isDefinedAndNonNull(request.id);
           });
           var promises = requestsWithID.map(function(request) {
-            return new Promise(function(resolve2) {
-              return _this.idToResolveMap.set(request.id, resolve2);
+            return new Promise(function(resolve3) {
+              return _this.idToResolveMap.set(request.id, resolve3);
             });
           });
           var promise = Promise.all(promises).then(function(responses) {
@@ -390,8 +390,8 @@ var require_client = __commonJS({
           });
         };
         JSONRPCClient3.prototype.rejectAllPendingRequests = function(message) {
-          this.idToResolveMap.forEach(function(resolve2, id) {
-            return resolve2((0, models_1.createJSONRPCErrorResponse)(id, internal_1.DefaultErrorCode, message));
+          this.idToResolveMap.forEach(function(resolve3, id) {
+            return resolve3((0, models_1.createJSONRPCErrorResponse)(id, internal_1.DefaultErrorCode, message));
           });
           this.idToResolveMap.clear();
         };
@@ -401,10 +401,10 @@ var require_client = __commonJS({
             responses = [responses];
           }
           responses.forEach(function(response) {
-            var resolve2 = _this.idToResolveMap.get(response.id);
-            if (resolve2) {
+            var resolve3 = _this.idToResolveMap.get(response.id);
+            if (resolve3) {
               _this.idToResolveMap.delete(response.id);
-              resolve2(response);
+              resolve3(response);
             }
           });
         };
@@ -432,11 +432,11 @@ var require_server = __commonJS({
     "use strict";
     var __awaiter = exports && exports.__awaiter || function(thisArg, _arguments, P, generator) {
       function adopt(value) {
-        return value instanceof P ? value : new P(function(resolve2) {
-          resolve2(value);
+        return value instanceof P ? value : new P(function(resolve3) {
+          resolve3(value);
         });
       }
-      return new (P || (P = Promise))(function(resolve2, reject) {
+      return new (P || (P = Promise))(function(resolve3, reject) {
         function fulfilled(value) {
           try {
             step(generator.next(value));
@@ -452,7 +452,7 @@ var require_server = __commonJS({
           }
         }
         function step(result) {
-          result.done ? resolve2(result.value) : adopt(result.value).then(fulfilled, rejected);
+          result.done ? resolve3(result.value) : adopt(result.value).then(fulfilled, rejected);
         }
         step((generator = generator.apply(thisArg, _arguments || [])).next());
       });
@@ -768,11 +768,11 @@ var require_server_and_client = __commonJS({
     "use strict";
     var __awaiter = exports && exports.__awaiter || function(thisArg, _arguments, P, generator) {
       function adopt(value) {
-        return value instanceof P ? value : new P(function(resolve2) {
-          resolve2(value);
+        return value instanceof P ? value : new P(function(resolve3) {
+          resolve3(value);
         });
       }
-      return new (P || (P = Promise))(function(resolve2, reject) {
+      return new (P || (P = Promise))(function(resolve3, reject) {
         function fulfilled(value) {
           try {
             step(generator.next(value));
@@ -788,7 +788,7 @@ var require_server_and_client = __commonJS({
           }
         }
         function step(result) {
-          result.done ? resolve2(result.value) : adopt(result.value).then(fulfilled, rejected);
+          result.done ? resolve3(result.value) : adopt(result.value).then(fulfilled, rejected);
         }
         step((generator = generator.apply(thisArg, _arguments || [])).next());
       });
@@ -1309,7 +1309,7 @@ var WaitBudget = class {
       });
       return Promise.resolve(void 0);
     }
-    return new Promise((resolve2) => {
+    return new Promise((resolve3) => {
       let settled = false;
       const settle = (value, late = false) => {
         if (settled) return;
@@ -1318,7 +1318,7 @@ var WaitBudget = class {
         const waited = performance2.nodeTiming.idleTime - idleBefore;
         this.#left = late ? 0 : this.#left - Math.max(0, waited - FREE_MS);
         if (this.#left <= FREE_MS) this.#onExhausted();
-        resolve2(value);
+        resolve3(value);
       };
       const timer = setTimeout(() => setImmediate(settle, void 0, true), this.#left + FREE_MS);
       reply.then(settle, () => settle(void 0));
@@ -1918,7 +1918,7 @@ var Watch = class {
   }
   #propose = (remedy) => {
     this.proposals.push(remedy);
-    if (!remedy.cut?.proven || this.#ended) return;
+    if (this.#ended) return;
     clearTimeout(this.#silence);
     this.#silence = setTimeout(() => this.onSilence?.(), SILENCE_MS);
   };
@@ -1970,9 +1970,9 @@ async function* guarded(watch, next) {
   const { reply } = watch;
   let upstream;
   let reading;
-  const chunkOrSilence = (resolve2, reject) => {
-    watch.onSilence = resolve2;
-    reading?.then(resolve2, reject);
+  const chunkOrSilence = (resolve3, reject) => {
+    watch.onSilence = resolve3;
+    reading?.then(resolve3, reject);
   };
   try {
     let closing = await watch.open().catch(passOn);
@@ -2110,7 +2110,7 @@ function guardTools({ ctx, engine, sessions }) {
 var import_json_rpc_2 = __toESM(require_dist(), 1);
 import { spawn } from "node:child_process";
 import { homedir } from "node:os";
-import { parse } from "node:path";
+import { parse, resolve } from "node:path";
 
 // plugin/bridge/engine/countdown.ts
 var TICK_MS = 50;
@@ -2158,6 +2158,10 @@ var PAGE_REPLY_WITHIN_MS = 15e3;
 var EXIT_WITHIN_MS = 1e3;
 var MAX_LINE_UNITS = 16 << 20;
 var MAX_PAGE_REQUEST_UNITS = 1 << 20;
+function fromOurFolder(typed = "") {
+  const path = typed.trim().replace(/^(["'])(.*)\1$/, "$2");
+  return path === "" ? void 0 : path.startsWith("~") ? path : resolve(path);
+}
 var Connection = class {
   alive = true;
   #child;
@@ -2175,7 +2179,7 @@ var Connection = class {
     const child = spawn(path, [], {
       // On Windows a working folder cannot be removed, so the engine holds none that anyone would want to.
       cwd: parse(homedir()).root,
-      env: { ...env, DSH_HOME: dshHome },
+      env: { ...env, DSH_HOME: dshHome, REPEAT_GUARD_SETTINGS: fromOurFolder(env.REPEAT_GUARD_SETTINGS) },
       windowsHide: true
     });
     this.#child = child;
@@ -2184,7 +2188,7 @@ var Connection = class {
       child.stdin.write(`${JSON.stringify(request)}
 `);
     });
-    this.#exited = new Promise((resolve2) => child.once("exit", () => resolve2()).once("error", () => resolve2()));
+    this.#exited = new Promise((resolve3) => child.once("exit", () => resolve3()).once("error", () => resolve3()));
     child.on("error", (error) => this.fail(Outage.from(error)));
     child.on("close", (code, signal) => {
       const how = [signal ?? `exit code ${code}`, this.#complaint.trim().split("\n")[0]].filter(Boolean).join(": ");
@@ -2276,20 +2280,20 @@ import { createHash as createHash2, randomUUID as randomUUID2 } from "node:crypt
 import { constants, existsSync } from "node:fs";
 import { access, chmod, copyFile, mkdir, readdir, readFile, rename, rm, stat } from "node:fs/promises";
 import { homedir as homedir2 } from "node:os";
-import { dirname as dirname2, join as join3, resolve } from "node:path";
+import { dirname as dirname2, join as join3, resolve as resolve2 } from "node:path";
 import { fileURLToPath as fileURLToPath2 } from "node:url";
 var KEEP_OTHER_ENGINES_MS = 30 * 24 * 3600 * 1e3;
 function places(entry, dshHome, env = process.env) {
   const configured = env.DSH_HOME?.trim() || "~/.dsh";
   return {
     packageRoot: fileURLToPath2(new URL("../..", entry)),
-    dshHome: dshHome ?? resolve(configured.replace(/^~(?=$|[\\/])/, homedir2)),
+    dshHome: dshHome ?? resolve2(configured.replace(/^~(?=$|[\\/])/, homedir2)),
     platform: process.platform,
     env
   };
 }
 async function locateEngine(at, signal) {
-  if (at.env.REPEAT_GUARD_ENGINE) return resolve(at.env.REPEAT_GUARD_ENGINE);
+  if (at.env.REPEAT_GUARD_ENGINE) return resolve2(at.env.REPEAT_GUARD_ENGINE);
   const prebuilt = join3(at.packageRoot, "plugin", "engines", `${at.platform}-${process.arch}`, engineName(at));
   if (!existsSync(prebuilt)) return cached(at, await sourceFiles(at.packageRoot), (path) => build(at, path, signal));
   if (at.platform !== "win32" && await succeeds(access(prebuilt, constants.X_OK))) return prebuilt;
@@ -2392,16 +2396,16 @@ var Engine = class {
   }
   /** Resolves when the engine is ready or has failed, or when dsh should wait no longer. */
   async start() {
-    const { promise: waited, resolve: resolve2 } = Promise.withResolvers();
+    const { promise: waited, resolve: resolve3 } = Promise.withResolvers();
     const giveWay = () => {
       say("the engine is not ready yet. Turns run unguarded until it is.");
-      resolve2();
+      resolve3();
     };
     const building = setTimeout(giveWay, BOOT_WAITS_FOR_BUILD_MS);
     const shakingHands = new Countdown(giveWay);
     void this.#launch(() => shakingHands.start(BOOT_WAITS_FOR_HANDSHAKE_MS)).then(() => {
       shakingHands.stop();
-      resolve2();
+      resolve3();
     });
     await waited;
     clearTimeout(building);

@@ -166,23 +166,18 @@ test('a delta too long for one request is judged in pieces', async () => {
   assert.ok(received.at(-5).block.text === thought);
 });
 
-test('a proven loop is cut when the provider goes silent, and a lone filler waits for the next chunk', async () => {
-  async function* pausing(text, rest) {
-    yield* deltas(text, 64);
-    await rest;
-    yield* [...deltas('An answer.', 4, 1, 'text-delta'), STOP];
+test('a loop is cut when the provider goes silent, and the request is left at its next chunk', async () => {
+  const { promise: wakes, resolve: wake } = Promise.withResolvers();
+  async function* pausing() {
+    yield* deltas(OPENING + SONG.slice(0, 60), 1000);
+    await wakes;
+    yield* deltas(SONG);
   }
-  const cycle = 'So I check the file again, and it is the same as before. '.repeat(40);
-  const whole = await Array.fromAsync(bridge.session().stream(burst(deltas(OPENING + cycle, 1))));
-  // The shortest text that the bridge cuts is at most 256 characters past the verdict: stop just short of that.
-  const proven = (OPENING + cycle).slice(0, whole.length - 6);
-  const received = await Array.fromAsync(bridge.session().stream(pausing(proven, new Promise(() => {}))));
+  const upstream = pausing();
+  const received = await Array.fromAsync(bridge.session().stream(upstream));
   assert.deepEqual(received.slice(-4), [...placeholder(1), STOP]);
-
-  const session = bridge.session();
-  await Array.fromAsync(session.stream(pausing(`${OPENING}好。\nAnd so to the answer.`, sleep(1500))));
-  session.stopping();
-  assert.deepEqual(session.steers, []);
+  wake();
+  assert.equal((await upstream.next()).done, true);
 });
 
 test('calls that are whole run after a cut, and the one that was cut has no arguments', async () => {

@@ -11,7 +11,7 @@ import type { Turn } from './sessions.ts';
 import type { Agent, Chunk, Delta, Finish, StreamOptions } from './types.ts';
 
 const MAX_UNJUDGED = 256;
-/** A proven loop is cut after this much silence. Until then the next chunk may show that the model has moved on. */
+/** A loop is cut after this much silence. Until then the next chunk may show that the model has moved on. */
 const SILENCE_MS = 1000;
 
 let lastStreamId = 0;
@@ -190,7 +190,7 @@ export class Watch {
 
   readonly #propose = (remedy: Remedy): void => {
     this.proposals.push(remedy);
-    if (!remedy.cut?.proven || this.#ended) return;
+    if (this.#ended) return;
     clearTimeout(this.#silence);
     this.#silence = setTimeout(() => this.onSilence?.(), SILENCE_MS);
   };

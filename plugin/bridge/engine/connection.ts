@@ -3,7 +3,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { homedir } from 'node:os';
-import { parse } from 'node:path';
+import { parse, resolve } from 'node:path';
 import { JSONRPCClient, type JSONRPCResponse } from 'json-rpc-2.0';
 import { say } from '../report.ts';
 import type { Memo, Notifications, Requests } from '../wire.ts';
@@ -28,6 +28,12 @@ interface Listener {
 
 type Incoming = JSONRPCResponse & { method?: string; params: { message: string; session: string; memo: Memo } };
 
+/** The engine runs in another folder. cmd.exe leaves quotes in a variable, and `~` is the engine's to expand. */
+function fromOurFolder(typed = ''): string | undefined {
+  const path = typed.trim().replace(/^(["'])(.*)\1$/, '$2');
+  return path === '' ? undefined : path.startsWith('~') ? path : resolve(path);
+}
+
 export class Connection {
   alive = true;
   readonly #child: ChildProcessWithoutNullStreams;
@@ -46,7 +52,7 @@ export class Connection {
     const child = spawn(path, [], {
       // On Windows a working folder cannot be removed, so the engine holds none that anyone would want to.
       cwd: parse(homedir()).root,
-      env: { ...env, DSH_HOME: dshHome },
+      env: { ...env, DSH_HOME: dshHome, REPEAT_GUARD_SETTINGS: fromOurFolder(env.REPEAT_GUARD_SETTINGS) },
       windowsHide: true,
     });
     this.#child = child;
