@@ -1117,7 +1117,7 @@ function both({ en, zh }) {
 // manifest.json
 var manifest_default = {
   name: "dsh-repeat-guard-go",
-  version: "0.1.0",
+  version: "0.2.0",
   protocol: "2.0.0",
   dsh: ">=0.1.0-rc.8 <0.4.0-0",
   hooks: ["llm/stream", "agent/turn-stopping", "agent.steer", "tools/pre-execute", "tools/post-execute"]
