@@ -15,7 +15,7 @@ type Words struct{ text.Text }
 // MarshalText gives the English.
 func (w Words) MarshalText() ([]byte, error) { return []byte(w.En), nil }
 
-// Report is the object that --json prints. Its keys are documented in docs/scan.md and may only be added to.
+// Report is the object that --json prints. Its keys are documented in docs/commands.md and may only be added to.
 type Report struct {
 	Version int       `json:"version"`
 	Paths   []string  `json:"paths"`
