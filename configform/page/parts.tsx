@@ -76,7 +76,7 @@ export function OfferButton({ offer: { note, label, change } }: { offer: Offer }
   );
 }
 
-const shownLines = 4;
+const [shownLines, shownDroppedChars] = [4, 160];
 
 /** The lines either side of a cut, with the cut marked. */
 export function CutExcerpt({ before = '', after = '' }: { before?: string; after?: string }) {
@@ -86,14 +86,15 @@ export function CutExcerpt({ before = '', after = '' }: { before?: string; after
   const lines = (text: string) => text.split(/\s*\n\s*/);
   const kept = lines(before.trimStart());
   const dropped = lines(after.trimEnd());
+  const sample = [...dropped.slice(0, shownLines).join('\n')].slice(0, shownDroppedChars).join('');
   return (
     <div className="rg-excerpt" data-testid="excerpt">
       {kept.length > shownLines && '… '}
       {kept.slice(-shownLines).join('\n')}
       {after && <mark>{say({ en: 'cut', zh: '打断处' })}</mark>}
       <del>
-        {dropped.slice(0, shownLines).join('\n')}
-        {dropped.length > shownLines && ' …'}
+        {sample}
+        {sample !== dropped.join('\n') && ' …'}
       </del>
     </div>
   );

@@ -167,14 +167,15 @@ function OfferButton({ offer: { note, label, change } }) {
   const [problem, run] = useAction();
   return /* @__PURE__ */ React2.createElement("div", { className: "rg-offer" }, /* @__PURE__ */ React2.createElement("p", null, /* @__PURE__ */ React2.createElement("span", { role: "status" }, note && `${say(note)} `), /* @__PURE__ */ React2.createElement(Button, { text: label, className: "rg-link", act: () => run(ask("apply", change)) })), /* @__PURE__ */ React2.createElement(Notice, { text: problem }));
 }
-var shownLines = 4;
+var [shownLines, shownDroppedChars] = [4, 160];
 function CutExcerpt({ before = "", after = "" }) {
   const { say } = usePage();
   if (!before && !after) return null;
   const lines = (text) => text.split(/\s*\n\s*/);
   const kept = lines(before.trimStart());
   const dropped = lines(after.trimEnd());
-  return /* @__PURE__ */ React2.createElement("div", { className: "rg-excerpt", "data-testid": "excerpt" }, kept.length > shownLines && "… ", kept.slice(-shownLines).join("\n"), after && /* @__PURE__ */ React2.createElement("mark", null, say({ en: "cut", zh: "打断处" })), /* @__PURE__ */ React2.createElement("del", null, dropped.slice(0, shownLines).join("\n"), dropped.length > shownLines && " …"));
+  const sample2 = [...dropped.slice(0, shownLines).join("\n")].slice(0, shownDroppedChars).join("");
+  return /* @__PURE__ */ React2.createElement("div", { className: "rg-excerpt", "data-testid": "excerpt" }, kept.length > shownLines && "… ", kept.slice(-shownLines).join("\n"), after && /* @__PURE__ */ React2.createElement("mark", null, say({ en: "cut", zh: "打断处" })), /* @__PURE__ */ React2.createElement("del", null, sample2, sample2 !== dropped.join("\n") && " …"));
 }
 function Select({ choices, choose, ...attributes }) {
   const { say } = usePage();

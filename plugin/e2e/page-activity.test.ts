@@ -5,6 +5,7 @@ import {
   button,
   closeSettings,
   field,
+  focusedName,
   newSession,
   openSettings,
   save,
@@ -77,7 +78,8 @@ test('history shows each cut as text, is filtered, and is erased only after a qu
       .map((name) => join(folder, name))
       .some((path) => statSync(path).isFile() && readFileSync(path, 'utf8').includes('parser'));
   await button(section, 'Clear history').click();
-  await button(section, 'Cancel').click();
+  assert.equal(await focusedName(page), 'Cancel');
+  await page.keyboard.press('Enter');
   assert.ok(onDisk());
   await button(section, 'Clear history').click();
   await button(section, 'Erase').click();
@@ -106,7 +108,7 @@ test("the chart's days are the browser's, as the rows' are", {}, async ({ dsh, p
   // 26 hours apart, so that at least one has another date than the engine.
   for (const timezoneId of ['Pacific/Kiritimati', 'Etc/GMT+12']) {
     const section = await openSettings(await newTab({ timezoneId }));
-    const time = new Date(await section.locator('time').getAttribute('datetime'));
+    const time = new Date(await section.getByTestId('history').locator('time').getAttribute('datetime'));
     const date = time.toLocaleDateString('en', { month: 'numeric', day: 'numeric', timeZone: timezoneId });
     await section.getByRole('img', { name: `${date}: 1 cut, 1 recovered` }).waitFor();
   }

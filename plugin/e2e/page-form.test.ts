@@ -170,7 +170,7 @@ test('a broken file is replaced only after a warning, and every copy of one is k
     await save(section, /^Cannot save/);
     await button(section, 'Save over the broken file').dblclick();
     await shows(section.getByRole('alertdialog'), /only the values shown here/);
-    assert.deepEqual([settingsFile(dsh), await focusedName(page)], [broken, 'Cancel']);
+    assert.equal(settingsFile(dsh), broken);
 
     await button(section, 'Replace the file').click();
     await shows(section.getByTestId('save-status'), /^Saved.*kept as .*settings\.json/);
