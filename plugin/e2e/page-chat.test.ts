@@ -95,7 +95,7 @@ test('/repeat-guard tells the story in Chinese, and switches one session alone',
   async function turn(name) {
     dsh.model.play([tic(`${name} was left alone.`), answer(`${name} was cut.`)]);
     await web.turn(name);
-    return page.getByText(new RegExp(`^${name} was`)).textContent();
+    return page.getByText(new RegExp(`^${name} was .*\\.$`)).textContent();
   }
   await newSession(page);
   assert.equal(await turn('One'), 'One was cut.');
