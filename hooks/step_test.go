@@ -26,7 +26,6 @@ func TestAWrongNudgeCostsNoAnswer(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
-			r.start.Host.Headless = true
 			r.act(read("list"))
 			if r.answer(c.first) != "steer" || r.last.Rewrite != nil || !r.last.Notice.HoldAnswer {
 				t.Fatalf("%+v", r.last)

@@ -73,13 +73,11 @@ func (st *step) continuation(f *rule.Finding) *proposal {
 		last := st.blocks[len(st.blocks)-1]
 		p.Cut = &Cut{Block: last.index, Keep: last.start + f.Keep}
 	}
-	if !f.Certain { // the model may have finished after all
+	if !f.Certain { // the model may have finished after all, and even the chat folds all but its last message
 		p.Notice.HoldAnswer = true
 		long := st.answer.Len() >= longAnswer
 		p.alsoSpend(func(m *Memo) {
-			m.Turn.Nudged = true
-			m.Turn.HeldAnswer = s.request.Host.deliversLastMessageOnly()
-			m.Turn.HeldLongAnswer = long
+			m.Turn.Nudged, m.Turn.HeldAnswer, m.Turn.HeldLongAnswer = true, true, long
 		})
 	}
 	return st.closeThinkTag(p)

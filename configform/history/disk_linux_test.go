@@ -1,10 +1,12 @@
 package history
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"syscall"
 	"testing"
+	"time"
 
 	kit "dsh-repeat-guard/configform/internal/testkit"
 )
@@ -34,7 +36,14 @@ func TestFullDisk(t *testing.T) {
 func TestReadOnlyDisk(t *testing.T) {
 	home := smallDisk(t)
 	survivesUnwritableHome(t, home, "read-only file system", func() func() {
-		kit.Check(t, syscall.Mount("", home, "", syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
+		// It is busy while the ledger has a file open in the background.
+		remount := func() error { return syscall.Mount("", home, "", syscall.MS_REMOUNT|syscall.MS_RDONLY, "") }
+		err := remount()
+		for tries := 0; errors.Is(err, syscall.EBUSY) && tries < 3000; tries++ {
+			time.Sleep(10 * time.Millisecond)
+			err = remount()
+		}
+		kit.Check(t, err)
 		return func() { kit.Check(t, syscall.Mount("", home, "", syscall.MS_REMOUNT, "")) }
 	})
 }

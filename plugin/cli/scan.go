@@ -108,6 +108,9 @@ func (c command) scan(args []string) int {
 		return exitUnreadable
 	case slices.ContainsFunc(o.Paths, isMissing) || result.LogsRead == 0 && len(result.Problems) > 0:
 		return exitUnreadable
+	case result.LogsRead == 0 && flags.Changed("fail-on"): // a job that looks in the wrong home must not pass
+		c.say(text.New("--fail-on: there were no logs to judge", "--fail-on：没有可供检查的日志"))
+		return exitUnreadable
 	case len(hits) > 0:
 		c.say(text.New("--fail-on: found %s", "--fail-on：发现了 %s", strings.Join(hits, ", ")))
 		return exitFound

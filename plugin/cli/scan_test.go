@@ -49,7 +49,7 @@ func TestScanExitCodesAndMessages(t *testing.T) {
 		{[]string{"--set", "threshold=0"}, 2, "threshold"},
 		{[]string{"--nope"}, 2, "unknown flag"},
 
-		{[]string{"--fail-on", "any"}, 0, "No dsh session logs"},
+		{[]string{"--fail-on", "any"}, 1, "no logs to judge"},
 		{[]string{log, "--fail-on", "HIGH"}, 3, "singing (1)"},
 		{[]string{log, "--fail-on", "any"}, 3, "filler (1)"},
 		{[]string{log, "--fail-on", "polling, flood", "--json"}, 3, "found flood (1)\n"},

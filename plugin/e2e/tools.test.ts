@@ -82,12 +82,12 @@ test('sing, poll, sing, poll ends', async (t) => {
 });
 
 for (const [name, settings, recorded] of [
-  ['refuseAfter 0 only reminds', { refuseAfter: 0 }, Array(3).fill('note repeat')],
+  ['refuseAfter 0 only reminds', { refuseAfter: 0 }, [...Array(3).fill('note repeat'), 'note stuck']],
   ['an exempt tool is left alone', { exemptTools: ['ba*', 'pw*'] }, []],
   [
     'observe mode only records',
     { mode: 'observe', maxSteps: 11 },
-    [...Array(3).fill('note repeat'), 'refusal repeat', 'limit max-steps'],
+    [...Array(3).fill('note repeat'), 'refusal repeat', 'limit max-steps', 'note stuck'],
   ],
 ]) {
   test(name, async (t) => {
@@ -113,6 +113,6 @@ for (const limit of ['maxSteps', 'maxFailures']) {
 test('calls with a 10 MB argument are compared too', async (t) => {
   const huge = call('read', { file_path: 'missing.txt', padding: 'x'.repeat(10 << 20) });
   const patch = () => [{ id: 'compaction-basic', disabled: true }];
-  const { rules } = await play(t, [huge, huge], { patch });
+  const { rules } = await play(t, [huge, huge], { patch, settings: { guardArguments: false } });
   assert.deepEqual(rules, ['note futile-retry']);
 });
