@@ -1,9 +1,10 @@
 package history
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -22,10 +23,22 @@ func smallDisk(t *testing.T) (home string) {
 	return home
 }
 
+// awaitFlushes waits until no file in home is open: one that is flushed in the background holds its space, and its mount.
+func awaitFlushes(home string) {
+	for range 3000 {
+		open, _ := filepath.Glob("/proc/self/fd/*")
+		if !slices.ContainsFunc(open, func(fd string) bool { target, _ := os.Readlink(fd); return strings.HasPrefix(target, home) }) {
+			return
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
 func TestFullDisk(t *testing.T) {
 	home := smallDisk(t)
 	filler := filepath.Join(home, "filler")
 	survivesUnwritableHome(t, home, "no space left on device", func() func() {
+		awaitFlushes(home)
 		if os.WriteFile(filler, make([]byte, 1<<20), 0o600) == nil {
 			t.Fatal("the disk did not fill")
 		}
@@ -36,14 +49,8 @@ func TestFullDisk(t *testing.T) {
 func TestReadOnlyDisk(t *testing.T) {
 	home := smallDisk(t)
 	survivesUnwritableHome(t, home, "read-only file system", func() func() {
-		// It is busy while the ledger has a file open in the background.
-		remount := func() error { return syscall.Mount("", home, "", syscall.MS_REMOUNT|syscall.MS_RDONLY, "") }
-		err := remount()
-		for tries := 0; errors.Is(err, syscall.EBUSY) && tries < 3000; tries++ {
-			time.Sleep(10 * time.Millisecond)
-			err = remount()
-		}
-		kit.Check(t, err)
+		awaitFlushes(home)
+		kit.Check(t, syscall.Mount("", home, "", syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
 		return func() { kit.Check(t, syscall.Mount("", home, "", syscall.MS_REMOUNT, "")) }
 	})
 }
