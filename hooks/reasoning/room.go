@@ -37,10 +37,11 @@ const (
 
 // room is what a detector remembers of the loops that it has let pass.
 type room struct {
-	spared  *rule.Finding
-	watches []watch
-	resent  bool    // the call is one that was stopped before
-	spans   *[]Span // set in hindsight, where a loop is noted and the reading goes on
+	spared   *rule.Finding
+	watches  []watch
+	resent   bool    // the call is one that was stopped before
+	retraced bool    // a rebuilt cycle was let pass, which the looser rules will find too
+	spans    *[]Span // set in hindsight, where a loop is noted and the reading goes on
 }
 
 // watch is what is remembered of one rule's loop.
@@ -156,17 +157,24 @@ func (d *Detector) measure(l *loop, s shape, w *watch) (size, room int) {
 }
 
 func (d *Detector) rebuiltRoom(l *loop, f *rule.Finding, s shape, usual int) int {
-	isRebuilt := slices.Contains(d.block.Rebuilt, f.Fingerprint)
+	isRebuilt := slices.Contains(d.block.Rebuilt, f.Fingerprint) || d.room.retraced && !f.Certain
 	d.room.resent = d.room.resent || isRebuilt && d.block.Where == rule.Arguments
 	switch {
 	case d.room.resent:
 		return resentRoom
+	case isRebuilt && goesThroughStates(l, s):
+		d.room.retraced = true
 	case f.Certain || !isRebuilt && d.room.spans == nil:
 		return 0
 	case s == shapeMoves:
 		return max(rebuiltMoves*l.sentence, rebuiltTimes*usual)
 	}
 	return max(rooms[s].rebuilt, rebuiltTimes*usual)
+}
+
+// goesThroughStates reports a round of several sentences, which is also how a run of an automaton reads.
+func goesThroughStates(l *loop, s shape) bool {
+	return s == shapeProse && l.rule == rule.Cycle && 2*l.unit > 3*l.sentence
 }
 
 // askedRoom is the room that the user's request needs. A song, or any prose in reasoning, must be the text that it names.

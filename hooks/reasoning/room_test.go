@@ -70,7 +70,6 @@ func TestACertainLoopGetsNoRoomWhenItIsRebuilt(t *testing.T) {
 		walk(w, 300, scripts[0].fillers[0]+" ", "I'll do it. ", "Okay. "),
 		walk(w, 300, "好。", "我来写。", "马上发送。", "现在调用。"),
 		strings.Repeat("The cache is stale, so the second request must be reading the old value. ", 50),
-		strings.Repeat(newWriter(scripts[1], 1).prose(200), 9),
 		strings.Repeat("!", 3000), strings.Repeat("</think>\n", 500), strings.Repeat("\n", 3000),
 	} {
 		first := rules.reasoningBlock().Feed("A start.\n" + text)
@@ -107,4 +106,20 @@ func TestAFillerThatIsRebuiltCutsOnlyAsASong(t *testing.T) {
 	}
 	again := Block{Rebuilt: []uint32{first.Fingerprint}}
 	expectCuts(t, func() *Detector { return rules.Detector(again) }, "Plan.\nNow.\nmore", "Plan.\n‹"+strings.Repeat("Go.\n", 8)+"m›ore")
+}
+
+func TestARebuiltRoundOfSentencesMayBeAnAutomaton(t *testing.T) {
+	rules := Compile(Config{})
+	const round = "The light is red, so it turns green.\nThe light is green, so it turns amber.\nThe light is amber, so it turns red.\n"
+	first := rules.Detector(Block{}).Feed(strings.Repeat(round, 50))
+	if first == nil {
+		t.Fatal("it was not cut the first time")
+	}
+	again := Block{Rebuilt: []uint32{first.Fingerprint}}
+	if f := rules.Detector(again).Feed("Once more.\n" + strings.Repeat(round, 50)); f != nil {
+		t.Errorf("a finite run was cut again: %+v", f)
+	}
+	if f := rules.Detector(again).Feed(strings.Repeat(round, 500)); f == nil || !f.Certain {
+		t.Errorf("an endless run: %+v", f)
+	}
 }

@@ -1944,7 +1944,16 @@ var Watch = class {
 };
 
 // plugin/bridge/dsh/stream.ts
+var EXIT_CHECK_MS = 500;
+var lingering = 0;
+function exitDespiteLingering() {
+  const check = setInterval(() => {
+    if (lingering === 0) clearInterval(check);
+    else if (process.exitCode !== void 0 && process.stdout.writableLength === 0) process.exit();
+  }, EXIT_CHECK_MS).unref();
+}
 function guardStreams(bridge) {
+  bridge.ctx.effect(() => exitDespiteLingering);
   bridge.ctx.on(
     "llm/stream",
     (options, next) => {
@@ -2001,8 +2010,9 @@ async function* guarded(watch, next) {
       }
       if (watch.proposals.length > 0) closing = safely("cutting a stream", () => watch.interrupt());
     }
+    lingering++;
     void leave(upstream).catch(() => {
-    });
+    }).finally(() => lingering--);
     upstream = void 0;
     yield* closing ?? reply.release();
   } catch (error) {

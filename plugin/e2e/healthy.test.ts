@@ -71,15 +71,11 @@ test('the same text with no source is cut', async (t) => {
 
 const LIGHTS = ['red', 'green', 'amber'];
 
-for (const [name, step, todo] of [
+for (const [name, step] of [
   ['short moves', (n) => `${['Go north', 'Go east', 'Go north', 'Go west'][n % 4]}.\n`],
-  [
-    'whole sentences',
-    (n) => `The light is ${LIGHTS[n % 3]}, so it turns ${LIGHTS[(n + 1) % 3]}.\n`,
-    'a cycle of sentences this long is taken for a certain loop, so it gets no room when it is rebuilt',
-  ],
+  ['whole sentences', (n) => `The light is ${LIGHTS[n % 3]}, so it turns ${LIGHTS[(n + 1) % 3]}.\n`],
 ]) {
-  test(`a finite trace of ${name} that the model keeps rebuilding gets through`, { todo }, async (t) => {
+  test(`a finite trace of ${name} that the model keeps rebuilding gets through`, async (t) => {
     const reply = quickly({ think: THOUGHT + times(150, step).join('') + CONCLUSION }, { say: 'Traced.' });
     const { run, requests } = await play(t, 'Where does it end?', [reply]);
     assert.equal(run.stdout, 'Traced.\n');

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { guardLines, HOSTS, startDsh, until } from './testing/dsh.ts';
+import { guardLines, HOSTS, startDsh } from './testing/dsh.ts';
 import { history } from './testing/ledger.ts';
 import { answer, call, runawayWrite, THOUGHT, times, write } from './testing/script.ts';
 
@@ -81,17 +81,12 @@ for (const host of HOSTS) {
     });
   }
 
-  test(`on dsh ${host} a proven loop is cut though the provider goes silent`, async (t) => {
-    let resumed = false;
-    // The provider says no more until the turn has been resumed. dsh can hang up only at that next chunk.
-    const pause = { wait: () => until('the turn is resumed', () => resumed) };
-    const parts = [{ think: THOUGHT + 'Let me go.\n\n'.repeat(8) }, pause, { think: 'Let me go.' }, { silent: true }];
-    const script = (_request, n) => {
-      resumed = n > 0;
-      return resumed ? answer('Done.') : { parts, deltaLength: 1000 };
-    };
-    const { run, requests } = await play(t, script, { host });
-    assert.deepEqual([run.stdout, await requests[0].aborted], ['Done.\n', true]);
+  test(`on dsh ${host} a proven loop is cut though the provider goes silent, and dsh still exits`, {
+    timeout: 120_000,
+  }, async (t) => {
+    const parts = [{ think: THOUGHT + 'Let me go.\n\n'.repeat(8) }, { silent: true }];
+    const { run, requests } = await play(t, [{ parts, deltaLength: 1000 }, answer('Done.')], { host });
+    assert.deepEqual([run.code, run.stdout, await requests[0].aborted], [0, 'Done.\n', true]);
   });
 
   test(`on dsh ${host} a flood of rotating calls is stopped after a few rounds`, async (t) => {

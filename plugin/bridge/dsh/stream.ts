@@ -5,7 +5,21 @@ import type { Bridge } from './bridge.ts';
 import type { Chunk, Delta } from './types.ts';
 import { Watch } from './watch.ts';
 
+const EXIT_CHECK_MS = 500;
+
+/** Requests that were cut and have not closed yet. dsh can hang up only at the provider's next chunk. */
+let lingering = 0;
+
+/** Once dsh has shut down, it waits for every socket. One that a silent provider holds must not keep it for minutes. */
+function exitDespiteLingering(): void {
+  const check = setInterval(() => {
+    if (lingering === 0) clearInterval(check);
+    else if (process.exitCode !== undefined && process.stdout.writableLength === 0) process.exit();
+  }, EXIT_CHECK_MS).unref();
+}
+
 export function guardStreams(bridge: Bridge): void {
+  bridge.ctx.effect(() => exitDespiteLingering);
   bridge.ctx.on(
     'llm/stream',
     (options, next) => {
@@ -66,7 +80,10 @@ async function* guarded(watch: Watch, next: () => AsyncIterable<Chunk>): AsyncGe
       if (watch.proposals.length > 0) closing = safely('cutting a stream', () => watch.interrupt());
     }
     // Leaving the iterator aborts the request. Neither its delay nor its failure may reach the turn.
-    void leave(upstream).catch(() => {});
+    lingering++;
+    void leave(upstream)
+      .catch(() => {})
+      .finally(() => lingering--);
     upstream = undefined;
     yield* closing ?? reply.release();
   } catch (error) {

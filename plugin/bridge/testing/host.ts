@@ -23,21 +23,19 @@ export async function startBridge(engine: string) {
     stream: (options) => options.provide(options.messages),
   };
   const services = { agents, llm, dshHomePath: () => home };
-  let stop: () => Promise<void>;
+  const cleanUps = [];
   // The engine's pipes do not hold the process open; in dsh the request's socket does.
   const alive = setInterval(() => {}, 1 << 30);
   await apply({
     get: (name) => services[name],
     on: (name, listener) => listeners.set(name, listener),
     inject() {},
-    effect(setUp) {
-      stop = setUp();
-    },
+    effect: (setUp) => cleanUps.push(setUp()),
   });
 
   let sessions = 0;
   return {
-    stop: () => stop().finally(() => clearInterval(alive)),
+    stop: () => Promise.all(cleanUps.map((cleanUp) => cleanUp())).finally(() => clearInterval(alive)),
     session() {
       const session = { id: `session-${++sessions}`, header: { version: 4 } };
       const steers = [];
