@@ -129,6 +129,16 @@ func TestWhatRefillsTheBudget(t *testing.T) {
 	}
 }
 
+func TestStopDropsWhatWasPlanned(t *testing.T) {
+	r := newRig(t)
+	r.expect(r.sing, "steer narrow clean thinking-off")
+	r.endTurn("aborted")
+	r.expect(r.sing, "steer")
+	if r.opened.ThinkingOff || r.records[3].Outcome != OutcomeInterrupted {
+		t.Errorf("%+v, after %+v", r.opened, r.records[3])
+	}
+}
+
 func TestAnUnconfirmedRemedyCostsNothing(t *testing.T) {
 	r := newRig(t)
 	for range 10 {
