@@ -125,7 +125,7 @@ func TestARequestExcusesNoOtherLoopAndDoesNotLast(t *testing.T) {
 }
 
 func TestARequestedListOfWordsIsNoSalad(t *testing.T) {
-	words := strings.Join(newWriter(scripts[0], 1).vocabulary[:1500], " ")
+	words := "Sure. " + strings.Join(newWriter(scripts[0], 1).vocabulary[:1500], " ")
 	if asked(rule.Answer).Feed(words) == nil || asked(rule.Answer, "Give me 1500 random words.").Feed(words) != nil {
 		t.Error("want a cut without the request, and none with it")
 	}

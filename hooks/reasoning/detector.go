@@ -142,6 +142,7 @@ func (d *Detector) read(r rune, k, before kind) {
 	default:
 		if k != before {
 			d.gibberish.endGap(&d.vocabulary)
+			d.gibberish.list.readInitial(r)
 			d.vocabulary.startWord(r, before, d.sentence.worded, d.at)
 		}
 		d.sentence.readWord(k)

@@ -14,6 +14,8 @@ const (
 	saladSpan      = 100
 	gapSpan        = 200
 
+	longestRealWord = 24
+
 	repeatTimes = 3                  // what a repeated word costs, for each point that a fresh one scores
 	commaCost   = wordScore * 7 / 10 // so a list on one line may have a thousand words
 	breakCost   = 2 * wordScore
@@ -32,6 +34,8 @@ type gibberishRule struct {
 
 	gap     uint32 // the hash of what stands between two words
 	gapCost int32
+
+	list wordList
 }
 
 func (g *gibberishRule) add(score int32) { g.score = max(g.score+score, 0) }
@@ -45,6 +49,7 @@ func (g *gibberishRule) readWord(age, score int32) {
 // readBreak takes a sign or white space.
 func (g *gibberishRule) readBreak(r rune, k kind) {
 	g.gap = (g.gap ^ uint32(r)) * gapPrime
+	g.list.readBreak(r, k)
 	switch {
 	case k == kindStop || r == '，' || r == '、' || r == '；':
 		g.gapCost = stopCost
@@ -68,6 +73,7 @@ func (g *gibberishRule) endGap(v *vocabulary) {
 			g.add(-g.gapCost)
 		} else {
 			g.add(breakCost)
+			g.list.newSeparators++
 		}
 		*last = now
 	}
@@ -76,7 +82,7 @@ func (g *gibberishRule) endGap(v *vocabulary) {
 
 // readGlued takes a letter of a long word, which may be many words run together. Genes are not.
 func (d *Detector) readGlued(r rune) {
-	const longestRealWord, lettersInWord = 24, 5
+	const lettersInWord = 5
 	if d.at-d.vocabulary.start > longestRealWord && 'a' <= r && r <= 'z' && !strings.ContainsRune("acgtun", r) && d.cycle.period == 0 {
 		d.gibberish.add(wordScore / lettersInWord)
 	}
@@ -86,7 +92,13 @@ func (d *Detector) judgeGibberish(s *stretch, at int) {
 	g := &d.gibberish
 	if g.score < gibberishLimit/10 { // sound text scores a little too
 		g.keep, g.start = s.keep, s.end
-	} else if limit := int32(gibberishLimit * d.scale); g.score >= limit {
+		g.list.begin(d.vocabulary.clock, d.fence.open())
+		return
+	}
+	switch limit := int32(gibberishLimit * d.rules.scale); {
+	case g.list.holds(d.vocabulary.clock, s.end-g.start):
+		g.score = min(g.score, limit/2) // so that what follows a list is not blamed for it
+	case g.score >= limit:
 		g.score = min(g.score, 2*limit)
 		d.proposeGibberish(run{chars: s.end - g.start, keep: g.keep, start: g.start}, at)
 	}

@@ -56,7 +56,8 @@ func (r *Rules) Detector(b Block) *Detector {
 	b.Where = cmp.Or(b.Where, rule.Reasoning)
 	d := &Detector{rules: r, block: b, scale: r.scale}
 	if b.Where != rule.Reasoning {
-		d.scale /= 2 // there the room decides, so a rule need only speak up before that runs out
+		d.scale /= 2             // there the room decides, so a rule need only speak up before that runs out
+		d.gibberish.list.await() // an answer may be nothing but a list
 		return d
 	}
 	d.maxChars = r.config.MaxChars
