@@ -6,18 +6,21 @@ const CHARACTERS_PER_ROUND = 1_000_000;
 const ROUNDS = 11;
 
 export function apply(ctx, { textFile }) {
-  const text = readFileSync(textFile, 'utf8');
+  const prose = readFileSync(textFile, 'utf8');
+  const kinds = {
+    reasoning: { text: prose, chunk: (text) => ({ type: 'reasoning-delta', index: 0, text }) },
+    arguments: {
+      text: JSON.stringify({ content: prose }),
+      chunk: (argumentsDelta) => ({ type: 'tool-call-delta', index: 0, id: 'call', name: 'write', argumentsDelta }),
+    },
+  };
   let chunks;
   async function* model() {
     for (const chunk of chunks) yield chunk;
   }
 
-  async function measure(options, length) {
-    chunks = Array.from({ length: length / 4 }, (_, n) => ({
-      type: 'reasoning-delta',
-      index: 0,
-      text: text.slice(4 * n, 4 * n + 4),
-    }));
+  async function measure(options, { text, chunk }, length) {
+    chunks = Array.from({ length: length / 4 }, (_, n) => chunk(text.slice(4 * n, 4 * n + 4)));
     const rounds = [];
     for (let round = 0; round < ROUNDS; round++) {
       let count = 0;
@@ -37,8 +40,12 @@ export function apply(ctx, { textFile }) {
     // Registered last, so that it stands where the provider would.
     const remove = ctx.on('llm/stream', (call, rest) => (call.purpose ? rest() : model()), { global: true });
     // A first pass lets the compiler warm up, and dsh finish booting.
-    await measure(options, 100_000);
-    process.stderr.write(`probe ${await measure(options, 10_000)} ${await measure(options, 1_000_000)}\n`);
+    await measure(options, kinds.reasoning, 100_000);
+    const figures = {};
+    for (const [name, kind] of Object.entries(kinds)) {
+      for (const length of [10_000, 1_000_000]) figures[`${name}, ${length}`] = await measure(options, kind, length);
+    }
+    process.stderr.write(`probe ${JSON.stringify(figures)}\n`);
     remove();
     yield* next();
   }

@@ -19,16 +19,16 @@ async function microsecondsPerChunk(disabled) {
   );
   const run = await dsh.ask();
   await Promise.all(cleanUps.map((cleanUp) => cleanUp()));
-  const figures = /^probe (\S+) (\S+)$/m.exec(run.stderr);
+  const figures = /^probe (.+)$/m.exec(run.stderr);
   if (!figures || guardLines(run).length > 0) throw new Error(run.stderr);
-  return figures.slice(1).map(Number);
+  return JSON.parse(figures[1]);
 }
 
 const without = await microsecondsPerChunk(true);
 const guarded = await microsecondsPerChunk(false);
-for (const [n, length] of ['10,000', '1,000,000'].entries()) {
-  const [bare, whole] = [without[n], guarded[n]];
+for (const [stream, whole] of Object.entries(guarded)) {
+  const bare = without[stream];
   console.log(
-    `${length} characters: adds ${(whole - bare).toFixed(2)} µs a chunk (${whole.toFixed(2)} with, ${bare.toFixed(2)} without)`,
+    `${stream} characters: adds ${(whole - bare).toFixed(2)} µs a chunk (${whole.toFixed(2)} with, ${bare.toFixed(2)} without)`,
   );
 }
