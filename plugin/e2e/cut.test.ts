@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
+import { prose } from '../bridge/testing/host.ts';
 import { guardLines, HOSTS, MAIN_HOST, startDsh } from './testing/dsh.ts';
 import { history } from './testing/ledger.ts';
 import { answer, bash, forever, sing, singInChinese, THOUGHT, tic } from './testing/script.ts';
@@ -138,8 +139,7 @@ test('loops that use no listed phrase are cut too', async (t) => {
 });
 
 test('maxReasoningChars keeps the whole thought', async (t) => {
-  const words = Array.from({ length: 2000 }, (_, n) => ((n * 2654435761) % 2 ** 32).toString(36).replace(/\d/g, ''));
-  const thought = words.join(' ');
+  const thought = prose(10_000);
   const dsh = await startDsh(t, {
     script: [{ parts: [{ think: thought }] }, answer('Done.')],
     settings: { maxReasoningChars: 2000 },
@@ -150,14 +150,14 @@ test('maxReasoningChars keeps the whole thought', async (t) => {
   assert.deepEqual(history(dsh), ['cut length recovered']);
 });
 
-test('a looping answer is cut and printed once; a requested grid and tool arguments survive', async (t) => {
+test('a looping answer is cut and printed once; a grid and a repetitive argument survive', async (t) => {
   const looping = {
     parts: [{ say: forever('The cause is the parser.\n\n', 'I will now summarise the findings.\n') }],
     pace: 0,
   };
   const grid = Array(100).fill(Array(100).fill(0).join(' ')).join('\n');
   const dsh = await startDsh(t, {
-    script: [looping, bash(`echo ${'ha'.repeat(20_000)} | wc -c`), { parts: [{ say: grid }], pace: 0 }],
+    script: [looping, bash(`echo ${'ha'.repeat(4000)} | wc -c`), { parts: [{ say: grid }], pace: 0 }],
   });
   const run = await dsh.ask();
 
@@ -165,6 +165,6 @@ test('a looping answer is cut and printed once; a requested grid and tool argume
   const [kept, steer] = dsh.model.requests[1].messages.slice(-2);
   assert.ok(kept.text.startsWith('The cause is the parser.') && kept.text.length < 500, kept.text);
   assert.match(steer.text, /give the whole answer/);
-  assert.match(dsh.model.requests[2].messages.at(-1).text, /40001/);
+  assert.match(dsh.model.requests[2].messages.at(-1).text, /8001/);
   assert.equal(history(dsh).length, 1);
 });

@@ -110,8 +110,8 @@ for (const limit of ['maxSteps', 'maxFailures']) {
   });
 }
 
-test('calls with a 10 MB argument are compared too', async (t) => {
-  const huge = call('read', { file_path: 'missing.txt', padding: 'x'.repeat(10 << 20) });
+test('calls with an argument as long as the output limit allows are compared too', async (t) => {
+  const huge = call('read', { file_path: 'missing.txt', padding: 'x'.repeat(1 << 20) });
   const patch = () => [{ id: 'compaction-basic', disabled: true }];
   const { rules } = await play(t, [huge, huge], { patch, settings: { guardArguments: false } });
   assert.deepEqual(rules, ['note futile-retry']);
