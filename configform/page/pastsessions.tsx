@@ -9,7 +9,11 @@ export function PastSessions() {
   const [problem, run] = useAction();
   const scan = useAnswer('scan', {});
   const { running, done = 0, total = 0 } = scan ?? {};
-  const progress = say({ en: `Read ${done} of ${total} sessions`, zh: `已读取 ${done} / ${total} 个会话` });
+  const progress = say(
+    total > 0
+      ? { en: `Read ${done} of ${total} sessions`, zh: `已读取 ${done} / ${total} 个会话` }
+      : { en: 'Looking for sessions…', zh: '正在查找会话…' },
+  );
   return (
     <section className="rg-section" data-testid="past-sessions">
       <div className="rg-line rg-wrap">

@@ -1090,7 +1090,9 @@ function PastSessions() {
   const [problem, run] = useAction();
   const scan = useAnswer("scan", {});
   const { running, done = 0, total = 0 } = scan ?? {};
-  const progress = say({ en: `Read ${done} of ${total} sessions`, zh: `已读取 ${done} / ${total} 个会话` });
+  const progress = say(
+    total > 0 ? { en: `Read ${done} of ${total} sessions`, zh: `已读取 ${done} / ${total} 个会话` } : { en: "Looking for sessions…", zh: "正在查找会话…" }
+  );
   return /* @__PURE__ */ React14.createElement("section", { className: "rg-section", "data-testid": "past-sessions" }, /* @__PURE__ */ React14.createElement("div", { className: "rg-line rg-wrap" }, /* @__PURE__ */ React14.createElement("h3", null, say({ en: "Past sessions", zh: "过往会话" })), /* @__PURE__ */ React14.createElement(
     Button,
     {
