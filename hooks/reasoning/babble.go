@@ -98,7 +98,7 @@ func isMush(past *history) bool {
 	others := 0
 	for n := 1; n <= babbleSample && others <= mostOthers; n++ {
 		r := narrow(past.back(n))
-		if k := kindOf(r); k != kindSpace && k != kindStop && k != kindPunctuation && !strings.ContainsRune("();", r) {
+		if k := kindOf(r); k != kindSpace && k != kindStop && k != kindPunctuation && r != '(' && r != ')' && r != ';' {
 			others++
 		} else if !slices.Contains(marks, r) {
 			marks = append(marks, r)

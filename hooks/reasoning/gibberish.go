@@ -11,6 +11,7 @@ import (
 const (
 	wordScore      = 10
 	gibberishLimit = 300 * wordScore
+	soundScore     = gibberishLimit / 10 // what sound text may reach
 	saladSpan      = 100
 	gapSpan        = 200
 
@@ -90,7 +91,7 @@ func (d *Detector) readGlued(r rune) {
 
 func (d *Detector) judgeGibberish(s *stretch, at int) {
 	g := &d.gibberish
-	if g.score < gibberishLimit/10 { // sound text scores a little too
+	if g.score < soundScore {
 		g.keep, g.start = s.keep, s.end
 		g.list.begin(d.vocabulary.clock, d.fence.open())
 		return

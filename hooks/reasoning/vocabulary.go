@@ -117,7 +117,9 @@ func (d *Detector) readIdeograph(r rune) {
 	age := v.use(word)
 	d.noteAge(age, cost)
 	d.gibberish.readWord(age, score)
-	d.gibberish.list.readInitial(r)
+	if d.gibberish.score >= soundScore {
+		d.gibberish.list.readInitial(r)
+	}
 }
 
 // noteAge takes a word that last came age words ago, and what it adds if that makes it new.
