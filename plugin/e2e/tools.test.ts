@@ -4,11 +4,10 @@ import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { HOSTS, startDsh } from './testing/dsh.ts';
 import { history } from './testing/ledger.ts';
-import { answer, bash, call, sing } from './testing/script.ts';
+import { answer, bash, call, sing, times } from './testing/script.ts';
 
 const read = (file_path) => call('read', { file_path });
 const grep = (pattern) => call('grep', { pattern });
-const times = (count, make) => Array.from({ length: count }, (_, n) => make(n)).flat();
 /** A changed description hides the repeat from dsh's own reminder. */
 const sameCommand = (_request, n) => bash('cat a.txt', `Attempt ${n}`);
 
@@ -26,7 +25,7 @@ const SPINNING = {
   repeat: [read('a.txt'), grep('is'), read('a.txt'), grep('b is'), read('a.txt')],
   'futile-retry': times(2, () => bash('echo broken; exit 3')),
   'no-progress': times(16, (n) => grep(`absent${n}`)),
-  oscillation: times(3, () => [bash('touch x; echo on'), bash('rm x; echo off')]),
+  oscillation: times(3, () => [bash('touch x; echo on'), bash('rm x; echo off')]).flat(),
   polling: times(6, () => call('job_list', {})),
 };
 
@@ -43,7 +42,7 @@ test('healthy work stays silent', async (t) => {
   const edit = (n) => call('edit', { file_path: 'a.txt', old_string: `is ${n}`, new_string: `is ${n + 1}` });
   const { log, rules } = await play(t, [
     { parts: ['a.txt', 'b.txt', 'c.txt'].flatMap((file) => read(file).parts) },
-    ...times(4, (n) => [edit(n), bash('echo 1 test failed; exit 1')]),
+    ...times(4, (n) => [edit(n), bash('echo 1 test failed; exit 1')]).flat(),
     ...times(6, (n) => edit(n + 4)),
     ...['a', 'b', 'c'].flatMap((name) => [grep(`${name} is`), read(`${name}.txt`)]),
   ]);
