@@ -37,6 +37,18 @@ func TestAnnouncedAndOrderedListsAreSpared(t *testing.T) {
 	}
 }
 
+func TestARunOfIdeographsIsAListOnlyInOrder(t *testing.T) {
+	rules, w := Compile(defaults()), newWriter(scripts[1], 1)
+	start, table := w.prose(300), span('渀', 3000)
+	if v := rules.reasoningBlock().Feed(start + string(table)); v != nil {
+		t.Errorf("in order: cut: %+v", v)
+	}
+	w.Shuffle(len(table), func(a, b int) { table[a], table[b] = table[b], table[a] })
+	if v := rules.reasoningBlock().Feed(start + string(table)); v == nil || v.Rule != rule.Gibberish {
+		t.Errorf("shuffled: got %+v", v)
+	}
+}
+
 func TestAnAnswerMayBeNothingButAList(t *testing.T) {
 	if v := Compile(defaults()).answerBlock().Feed(strings.Join(newWriter(scripts[0], 1).vocabulary, " ")); v != nil {
 		t.Errorf("cut: %+v", v)
