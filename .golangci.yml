@@ -2,7 +2,7 @@ version: "2"
 linters:
   enable: [depguard, errorlint, gocritic, misspell, unconvert, unparam]
   settings:
-    # Imports run main → plugin → configform → hooks → detectors → rule → text, and never back.
+    # Imports run main → plugin → configform → hooks → agents → detectors → intent and rule → text, and never back.
     depguard:
       rules:
         configform:
@@ -14,22 +14,57 @@ linters:
           deny:
             - { pkg: dsh-repeat-guard/plugin, desc: plugin stands above hooks }
             - { pkg: dsh-repeat-guard/configform, desc: configform stands above hooks }
-        detectors:
-          files:
-            - "${base-path}/hooks/reasoning/**"
-            - "${base-path}/hooks/stalls/**"
-            - "${base-path}/hooks/toolcalls/**"
-            - "!$test"
+        agents:
+          files: ["${base-path}/hooks/agents/**", "!$test"]
           list-mode: lax
-          allow: [dsh-repeat-guard/hooks/rule$, dsh-repeat-guard/hooks/text$]
+          allow:
+            - dsh-repeat-guard/hooks/shell$
+            - dsh-repeat-guard/hooks/toolcalls$
+            - dsh-repeat-guard/hooks/text$
           deny:
-            - { pkg: dsh-repeat-guard/, desc: a detector imports only rule and text }
-        rule:
-          files: ["${base-path}/hooks/rule/**", "${base-path}/hooks/text/**", "!$test"]
+            - { pkg: dsh-repeat-guard/, desc: "a profile only describes calls and results" }
+        stalls:
+          files: ["${base-path}/hooks/stalls/**", "!$test"]
           list-mode: lax
-          allow: [dsh-repeat-guard/hooks/text$]
+          allow:
+            - dsh-repeat-guard/hooks/reasoning$
+            - dsh-repeat-guard/hooks/intent$
+            - dsh-repeat-guard/hooks/rule$
+            - dsh-repeat-guard/hooks/text$
           deny:
-            - { pkg: dsh-repeat-guard/, desc: only text stands below rule }
+            - { pkg: dsh-repeat-guard/, desc: "stalls reads text only through reasoning and intent" }
+        reasoning:
+          files: ["${base-path}/hooks/reasoning/**", "!$test"]
+          list-mode: lax
+          allow:
+            - dsh-repeat-guard/hooks/intent$
+            - dsh-repeat-guard/hooks/rule$
+            - dsh-repeat-guard/hooks/text$
+          deny:
+            - { pkg: dsh-repeat-guard/, desc: "reasoning imports only intent, rule and text" }
+        toolcalls:
+          files: ["${base-path}/hooks/toolcalls/**", "!$test"]
+          list-mode: lax
+          allow:
+            - dsh-repeat-guard/hooks/rule$
+            - dsh-repeat-guard/hooks/text$
+          deny:
+            - { pkg: dsh-repeat-guard/, desc: "toolcalls imports only rule and text" }
+        shell:
+          files: ["${base-path}/hooks/shell/**", "!$test"]
+          list-mode: lax
+          allow:
+            - dsh-repeat-guard/hooks/toolcalls$
+            - dsh-repeat-guard/hooks/text$
+          deny:
+            - { pkg: dsh-repeat-guard/, desc: "shell knows no agent" }
+        base:
+          files: ["${base-path}/hooks/intent/**", "${base-path}/hooks/rule/**", "${base-path}/hooks/text/**", "!$test"]
+          list-mode: lax
+          allow:
+            - dsh-repeat-guard/hooks/text$
+          deny:
+            - { pkg: dsh-repeat-guard/, desc: "only text stands below intent and rule" }
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]

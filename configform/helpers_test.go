@@ -32,7 +32,7 @@ func ask[Params, Result any](t testing.TB, method func(Params) (Result, error), 
 	return reply
 }
 
-func settingsFile(t *testing.T, p *Page) string { return kit.Read(t, store.Path(p.dshHome)) }
+func settingsFile(t *testing.T, p *Page) string { return kit.Read(t, store.Path(p.home)) }
 
 func addRecords(p *Page, records ...hooks.Record) {
 	for _, r := range records {

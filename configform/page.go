@@ -2,6 +2,8 @@
 package configform
 
 import (
+	"sync"
+
 	"dsh-repeat-guard/configform/history"
 	"dsh-repeat-guard/configform/store"
 	"dsh-repeat-guard/hooks/text"
@@ -10,15 +12,17 @@ import (
 // Page is safe for concurrent use. What a user can put right, such as a bad value or a full disk,
 // is part of a result, in both languages. An error means bad parameters.
 type Page struct {
-	dshHome string
-	store   *store.Store
-	ledger  *history.Ledger
-	scan    pastScan
+	home   string
+	store  *store.Store
+	ledger *history.Ledger
+	scan   pastScan
+	// offers holds a judgedOffer by its record's ID, since the page asks again every few seconds.
+	offers sync.Map
 }
 
 // NewPage returns a Page that reads and changes the given store and ledger.
-func NewPage(dshHome string, settings *store.Store, ledger *history.Ledger) *Page {
-	return &Page{dshHome: dshHome, store: settings, ledger: ledger}
+func NewPage(home string, settings *store.Store, ledger *history.Ledger) *Page {
+	return &Page{home: home, store: settings, ledger: ledger}
 }
 
 // result says why something could not be done. It is empty on success.
@@ -32,6 +36,8 @@ func resultOf(err error) result {
 	}
 	return result{text.Of(err)}
 }
+
+var dot, comma, listComma = text.New(" · ", " · "), text.New(", ", "，"), text.New(", ", "、")
 
 // joined puts a separator between texts, and leaves out the empty ones.
 func joined(separator text.Text, parts ...text.Text) (all text.Text) {

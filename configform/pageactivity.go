@@ -27,12 +27,13 @@ type activity struct {
 	Days     []day     `json:"days"`
 
 	// The rest is drawn from the records that are kept.
-	Records  int        `json:"records"`
-	ByModel  []recovery `json:"byModel"`
-	ByRemedy []recovery `json:"byRemedy"`
-	Offers   []offer    `json:"offers"`
-	Rules    []choice   `json:"rules"`
-	Outcomes []choice   `json:"outcomes"`
+	Records  int      `json:"records"`
+	ByModel  []tally  `json:"byModel"`
+	ByRemedy []tally  `json:"byRemedy"`
+	Offers   []offer  `json:"offers"`
+	Rules    []choice `json:"rules"`
+	Outcomes []choice `json:"outcomes"`
+	Sessions []string `json:"sessions"`
 }
 
 type choice struct {
@@ -45,33 +46,21 @@ type counter struct {
 	Count int `json:"count"`
 }
 
-type outcomeCounts struct {
-	Times     int `json:"times"`
-	Recovered int `json:"recovered"`
-	// Known are those that recovered or failed. The rest, such as the interrupted, say nothing of a remedy.
-	Known int `json:"known"`
-}
-
-func (c *outcomeCounts) add(outcome hooks.Outcome, times int) {
-	c.Times += times
-	switch outcome {
-	case hooks.OutcomeRecovered:
-		c.Recovered += times
-		c.Known += times
-	case hooks.OutcomeLoopedAgain, hooks.OutcomeGaveUp:
-		c.Known += times
-	default:
-	}
-}
-
+// day counts cuts. Known are those that recovered or failed; the rest, such as the interrupted, say nothing of a remedy.
 type day struct {
-	outcomeCounts
-	Start time.Time `json:"start"`
+	Start     time.Time `json:"start"`
+	Times     int       `json:"times"`
+	Recovered int       `json:"recovered"`
+	Known     int       `json:"known"`
 }
 
-type recovery struct {
+// tally counts what came of the guard's actions, for one model or one remedy.
+type tally struct {
 	choice
-	outcomeCounts
+	Times    int `json:"times"`
+	Worked   int `json:"worked"`
+	Answered int `json:"answered"`
+	Failed   int `json:"failed"`
 	Requests int `json:"requests"`
 }
 
@@ -83,15 +72,20 @@ func (p *Page) Activity(params activityParams) (activity, error) {
 	all, err := p.ledger.View()
 	reply := activity{
 		result: resultOf(err), Counters: counters(all.Counts), Since: all.Since, Days: days(all, params.Midnights),
-		Records: len(all.History), Offers: p.offerer().forHabits(all.History),
-		ByModel: recoveries(all.History, func(r hooks.Record) choice { return choice{r.Model, text.New(r.Model, r.Model)} }),
+		Records: len(all.History), Offers: p.forHabits(all.History),
+		ByModel: tallies(all.History, func(r hooks.Record) choice { return choice{r.Model, listOf([]string{shownName(r.FullModel())})} }),
 		// Ending a turn is no remedy whose success could be counted.
-		ByRemedy: slices.DeleteFunc(recoveries(all.History, func(r hooks.Record) choice { return choice{string(r.Rung), r.Rung.Name()} }),
-			func(row recovery) bool { return row.ID == string(hooks.RungStop) }),
+		ByRemedy: slices.DeleteFunc(tallies(all.History, func(r hooks.Record) choice { return choice{string(r.Rung), r.Rung.Name()} }),
+			func(row tally) bool { return row.ID == string(hooks.RungStop) }),
 		Rules:    choices(all.History, func(r hooks.Record) choice { return choice{r.Rule, ruleName(r.Rule)} }),
-		Outcomes: choices(all.History, func(r hooks.Record) choice { return choice{string(r.Outcome), r.Outcome.Name()} }),
+		Outcomes: choices(all.History, func(r hooks.Record) choice { return choice{outcomeID(r), r.OutcomeName()} }),
 	}
-	slices.SortStableFunc(reply.ByRemedy, func(a, b recovery) int {
+	reply.Sessions = []string{}
+	for _, r := range all.History {
+		reply.Sessions = append(reply.Sessions, r.Session)
+	}
+	reply.Sessions = slices.Compact(reply.Sessions)
+	slices.SortStableFunc(reply.ByRemedy, func(a, b tally) int {
 		return slices.Index(hooks.Rungs, hooks.Rung(a.ID)) - slices.Index(hooks.Rungs, hooks.Rung(b.ID))
 	})
 	return reply, nil
@@ -117,29 +111,46 @@ func days(all *history.Contents, midnights []time.Time) []day {
 		chart[i].Start = midnights[i]
 		for quarter, outcomes := range all.Quarters {
 			if midnights[i].Unix() <= quarter && quarter < midnights[i+1].Unix() {
-				for outcome, times := range outcomes {
-					chart[i].add(outcome, times)
+				for _, times := range outcomes {
+					chart[i].Times += times
 				}
+				chart[i].Recovered += outcomes[hooks.OutcomeRecovered]
+				chart[i].Known += outcomes[hooks.OutcomeRecovered] + outcomes[hooks.OutcomeLoopedAgain] + outcomes[hooks.OutcomeGaveUp]
 			}
 		}
 	}
 	return chart
 }
 
-// recoveries groups what the guard really did, the largest group first.
-func recoveries(records []hooks.Record, groupOf func(hooks.Record) choice) []recovery {
-	groups := map[string]recovery{}
+// tallies groups what the guard really did, the largest group first.
+func tallies(records []hooks.Record, groupOf func(hooks.Record) choice) []tally {
+	groups := map[string]tally{}
 	for _, r := range records {
 		if group := groupOf(r); group.Name.En != "" && r.Outcome != hooks.OutcomeObserved {
 			row := groups[group.ID]
-			row.choice, row.Requests = group, row.Requests+r.Requests
-			row.add(r.Outcome, 1)
+			row.choice, row.Times, row.Requests = group, row.Times+1, row.Requests+r.Requests
+			switch outcomeID(r) {
+			case string(hooks.ByWork):
+				row.Worked++
+			case string(hooks.ByAnswer):
+				row.Answered++
+			case string(hooks.OutcomeLoopedAgain), string(hooks.OutcomeGaveUp):
+				row.Failed++
+			}
 			groups[group.ID] = row
 		}
 	}
-	rows := slices.AppendSeq([]recovery{}, maps.Values(groups))
-	slices.SortFunc(rows, func(a, b recovery) int { return cmp.Or(b.Times-a.Times, cmp.Compare(a.ID, b.ID)) })
+	rows := slices.AppendSeq([]tally{}, maps.Values(groups))
+	slices.SortFunc(rows, func(a, b tally) int { return cmp.Or(b.Times-a.Times, cmp.Compare(a.ID, b.ID)) })
 	return rows
+}
+
+// outcomeID tells work from an answer, where the record does.
+func outcomeID(r hooks.Record) string {
+	if r.Outcome == hooks.OutcomeRecovered && r.RecoveredBy != "" {
+		return string(r.RecoveredBy)
+	}
+	return string(r.Outcome)
 }
 
 func choices(records []hooks.Record, choiceOf func(hooks.Record) choice) []choice {
@@ -157,4 +168,7 @@ func choices(records []hooks.Record, choiceOf func(hooks.Record) choice) []choic
 func (p *Page) ResetCounter(struct{}) (result, error) { return resultOf(p.ledger.ResetCounts()), nil }
 
 // ClearHistory erases all but the counters.
-func (p *Page) ClearHistory(struct{}) (result, error) { return resultOf(p.ledger.Clear()), nil }
+func (p *Page) ClearHistory(struct{}) (result, error) {
+	p.offers.Clear()
+	return resultOf(p.ledger.Clear()), nil
+}

@@ -21,8 +21,10 @@ func busyPage(t *testing.T) *Page {
 	}
 	child := cut("child", hooks.RungStop, hooks.OutcomeGaveUp)
 	child.Parent, child.ParentTurn, child.Requests = "top", 2, 0
+	worked := cut("top", hooks.RungSteer, hooks.OutcomeRecovered)
+	worked.RecoveredBy = hooks.ByWork
 	addRecords(p,
-		cut("top", hooks.RungNarrow, hooks.OutcomeLoopedAgain), cut("top", hooks.RungSteer, hooks.OutcomeRecovered), child,
+		cut("top", hooks.RungNarrow, hooks.OutcomeLoopedAgain), worked, child,
 		hooks.Record{Kind: rule.Note, Rule: rule.Stuck.ID, Model: "qwen", Session: "top", Turn: 3, Rung: hooks.RungSteer, Outcome: hooks.OutcomeInterrupted},
 		hooks.Record{
 			Kind: rule.Note, Rule: rule.Stuck.ID, Session: "top", Title: "Fix the Build", Turn: 3, Rung: hooks.RungStop,
@@ -32,16 +34,16 @@ func busyPage(t *testing.T) *Page {
 	return p
 }
 
-func TestRecoveryCountsOnlyWhatWasDoneAndIsKnown(t *testing.T) {
-	reply := ask(t, busyPage(t).Activity, `{}`)
+func TestWorkIsCountedApartFromAnAnswer(t *testing.T) {
+	p := busyPage(t)
+	addRecords(p, hooks.Record{Kind: rule.Note, Model: "qwen", Rung: hooks.RungSteer, Outcome: hooks.OutcomeRecovered, RecoveredBy: hooks.ByAnswer})
+	reply := ask(t, p.Activity, `{}`)
 	var rows []string
 	for _, row := range append(reply.ByModel, reply.ByRemedy...) {
-		rows = append(rows, fmt.Sprintf("%s: %d times, %d of %d, %d requests", row.ID, row.Times, row.Recovered, row.Known, row.Requests))
+		rows = append(rows, fmt.Sprint(row.ID, ": ", row.Times, row.Worked, row.Answered, row.Failed, row.Requests))
 	}
-	kit.Equal(t, rows, []string{
-		"glm-5: 3 times, 1 of 3, 2 requests", "qwen: 1 times, 0 of 0, 0 requests",
-		"steer: 2 times, 1 of 1, 1 requests", "narrow: 1 times, 0 of 1, 1 requests",
-	})
+	kit.Equal(t, rows, []string{"glm-5: 3 1 0 2 2", "qwen: 2 0 1 0 0", "steer: 3 1 1 0 1", "narrow: 1 0 0 1 1"})
+	kit.Equal(t, ask(t, p.History, `{"outcome": "answer", "limit": 9}`).Entries[0].OutcomeName.En, "Answered")
 }
 
 func TestDaysAreBoundedAsThePageAsks(t *testing.T) {
@@ -53,14 +55,15 @@ func TestDaysAreBoundedAsThePageAsks(t *testing.T) {
 		midnight(3).Unix():       {hooks.OutcomeGaveUp: 8},
 	}}
 	kit.Equal(t, days(all, []time.Time{midnight(1), midnight(2), midnight(3)}),
-		[]day{{outcomeCounts{3, 2, 2}, midnight(1)}, {outcomeCounts{4, 0, 4}, midnight(2)}})
+		[]day{{midnight(1), 3, 2, 2}, {midnight(2), 4, 0, 4}})
 }
 
 func TestHistoryIsFiltered(t *testing.T) {
 	p := busyPage(t)
 	for query, want := range map[string]int{
 		`"rule": "stuck"`: 2, `"outcome": "gave-up"`: 2, `"rule": "stuck", "outcome": "gave-up"`: 1, `"search": "没有进展"`: 1,
-		`"search": " build GLM "`:     2, // the title came later than these records
+		`"search": " linker GLM ", "titles": {"top": "Renamed: the Linker"}`: 2, `"search": "build"`: 1,
+		`"search": "singing"`: 4, `"search": "停滞的回合"`: 2, `"search": "went on to work"`: 1,
 		`"session": "top", "turn": 2`: 1, `"session": "child", "turn": 1`: 1, `"session": "top", "turn": 1`: 2,
 	} {
 		reply := ask(t, p.History, `{"limit": 1, `+query+`}`)
@@ -78,16 +81,17 @@ func TestARecordOfANewerReleaseKeepsItsRulesID(t *testing.T) {
 func TestStory(t *testing.T) {
 	p := busyPage(t)
 	kit.Equal(t, p.Story("top"), text.New(`In this session: 3 cuts, 1 note, 1 stop · Ended turn 3
-Turn 1: 2 cuts (Singing) · Recovered
+Turn 1: 2 cuts (Singing) · Went on to work
 Turn 2: 1 cut (Singing) in subagents · Subagent ended
 Turn 3: 1 note, 1 stop (Stuck turns) · Turn ended
 Latest: Nothing new.`, `本会话：打断 3 次，提醒 1 次，中止 1 次 · 已结束第 3 回合
-第 1 回合：打断 2 次（唱歌式复读） · 已恢复
+第 1 回合：打断 2 次（唱歌式复读） · 已继续工作
 第 2 回合：子代理中打断 1 次（唱歌式复读） · 已结束子代理
 第 3 回合：提醒 1 次，中止 1 次（停滞的回合） · 已结束回合
 最近一次：没有进展。`))
 	kit.Contains(t, p.Story("watched").En, "Turn 1: 1 found (Singing) · Observed only")
-	kit.Equal(t, p.Story("quiet").En, "It has done nothing in this session.")
+	ask(t, p.ClearHistory, `{}`)
+	kit.Equal(t, p.Story("top").En, "The history holds no record of this session.")
 }
 
 // An open chat asks for Session, and open settings for the other two, every 1.5 seconds.
@@ -125,7 +129,7 @@ func TestAScanNamesWhatItCouldNotRead(t *testing.T) {
 	kit.Equal(t, scan(false).Report.Problems, []text.Text{}) // having no sessions yet is none
 
 	for i := range shownProblems + 2 {
-		kit.Write(t, filepath.Join(p.dshHome, "sessions", "project", fmt.Sprint(i), "session.jsonl"), "not a log\n")
+		kit.Write(t, filepath.Join(p.home, "sessions", "project", fmt.Sprint(i), "session.jsonl"), "not a log\n")
 	}
 	scan(true) // one that was stopped does not hinder the next
 	problems := scan(false).Report.Problems

@@ -21,34 +21,30 @@ type formResult struct {
 
 // Form returns what the form is drawn from.
 func (p *Page) Form(struct{}) (formResult, error) {
-	return formResult{schema.JSON(), migrate.Notice(p.dshHome)}, nil
+	return formResult{schema.JSON(), migrate.Notice(p.home)}, nil
 }
 
 // DismissImport hides the note about the npm plugin's settings for good.
 func (p *Page) DismissImport(struct{}) (result, error) {
-	return resultOf(migrate.Dismiss(p.dshHome)), nil
+	return resultOf(migrate.Dismiss(p.home)), nil
 }
 
 type valuesResult struct {
 	Values schema.Values `json:"values"`
 	// Broken means that a save needs replaceBroken. A newer release's file is not broken, and cannot be replaced.
 	Broken bool `json:"broken"`
-	// Overridden says, by key, why the saved value is not the one in force.
-	Overridden map[string]text.Text `json:"overridden"`
+	// ModelList is handed on to the page, for its lists.
+	ModelList
 }
 
 // Values returns the saved value of every setting.
-func (p *Page) Values(struct{}) (valuesResult, error) {
+func (p *Page) Values(list ModelList) (valuesResult, error) {
 	saved, err := p.store.Saved()
-	reply := valuesResult{saved, err != nil && !errors.Is(err, disk.ErrNewer), map[string]text.Text{}}
-	for key, variable := range p.store.Overridden() {
-		reply.Overridden[key] = text.New("%s overrides this until dsh is started without it.",
-			"%s 优先于这项设置，去掉它并重启 dsh 后才会生效。", variable)
-	}
-	return reply, nil
+	return valuesResult{saved, err != nil && !errors.Is(err, disk.ErrNewer), list}, nil
 }
 
 type draft struct {
+	ModelList
 	// Values holds the edited settings alone; null is the default.
 	Values schema.Values `json:"values"`
 }
@@ -64,14 +60,16 @@ func (d draft) validate() (schema.Faults, error) {
 }
 
 type validateResult struct {
-	draft
-	Errors schema.Faults `json:"errors"`
+	Values  schema.Values     `json:"values"`
+	Errors  schema.Faults     `json:"errors"`
+	Remarks map[string]remark `json:"remarks"`
 }
 
 // Validate returns the draft tidied, so the page merges duplicates exactly as a save would.
 func (p *Page) Validate(params draft) (validateResult, error) {
 	faults, err := params.validate()
-	return validateResult{params, faults}, err
+	saved, _ := p.store.Saved()
+	return validateResult{params.Values, faults, p.remarks(saved.With(params.Values), params.ModelList)}, err
 }
 
 type saveParams struct {
@@ -120,17 +118,20 @@ func (p *Page) Save(params saveParams) (reply saveResult, err error) {
 	}
 	reply.result, reply.Saved = resultOf(err), err == nil && len(reply.Errors)+len(reply.Conflicts) == 0
 	if reply.Saved {
-		reply.Note = p.savedNote(params.Values, edited, backup)
+		reply.Note = p.savedNote(params.draft, edited, backup)
 	}
-	reply.valuesResult, err = p.Values(struct{}{})
+	reply.valuesResult, err = p.Values(params.ModelList)
 	return reply, err
 }
 
-func (p *Page) savedNote(values schema.Values, edited []string, backup string) text.Text {
-	for _, entry := range modelEntries(values) {
-		edited = slices.AppendSeq(edited, maps.Keys(entry.(map[string]any)))
-	}
+func (p *Page) savedNote(saved draft, edited []string, backup string) text.Text {
 	note, overridden := text.New("Saved. It applies now.", "已保存，立即生效。"), p.store.Overridden()
+	for i, entry := range saved.Values.ModelEntries() {
+		edited = slices.AppendSeq(edited, maps.Keys(entry))
+		if said := entryRemark(saved.Values, i, saved.ModelList); said.Warns {
+			note = text.New("Saved, but %s", "已保存，但%s", said.Text)
+		}
+	}
 	for _, key := range edited {
 		if variable := overridden[key]; variable != "" {
 			note = text.New("Saved, but %s overrides it in this run.", "已保存，但本次运行以 %s 为准。", variable)

@@ -3,7 +3,6 @@ package configform
 import (
 	"encoding/json"
 	"slices"
-	"strings"
 	"testing"
 
 	"dsh-repeat-guard/configform/internal/disk"
@@ -45,9 +44,9 @@ func TestSaveOverAChangeMadeElsewhere(t *testing.T) {
 func TestABrokenFileIsReplacedOnRequestButANewerOneNever(t *testing.T) {
 	const replace = `{"values": {"mode": "off"}, "replaceBroken": true}`
 	p := newPage(t, `{"threshold": 2}`)
-	kit.Write(t, store.Path(p.dshHome), `{"threshold": 2, oops`)
+	kit.Write(t, store.Path(p.home), `{"threshold": 2, oops`)
 	kit.Equal(t, ask(t, p.Values, `{}`).Broken, true)
-	kit.Contains(t, ask(t, p.Save, replace).Note.En, "The broken file is kept as "+store.Path(p.dshHome))
+	kit.Contains(t, ask(t, p.Save, replace).Note.En, "The broken file is kept as "+store.Path(p.home))
 	kit.EqualJSON(t, settingsFile(t, p), `{"version": 1, "threshold": 2, "mode": "off"}`)
 
 	p = newPage(t, `{"version": 99}`)
@@ -69,24 +68,7 @@ func TestOnlyWhatIsNotOverriddenAppliesNow(t *testing.T) {
 
 func TestValidateMergesDuplicates(t *testing.T) {
 	reply := ask(t, newPage(t, "").Validate, `{"values": {"phrases": ["好。", " 好. ", "好？", "", "GO.", "Go."]}}`)
-	kit.EqualJSON(t, string(disk.Encode(reply)), `{"values": {"phrases": ["好。", "好？", "GO."]}, "errors": {}}`)
-}
-
-func TestTryUsesTheDraftTheModelAndTheModeAndRecordsNothing(t *testing.T) {
-	p := newPage(t, `{"phrases": ["Onward."], "models": [{"match": "glm-*", "threshold": 2}, {"match": "qwen*", "mode": "off"}]}`)
-	try := func(params string) tryResult {
-		return ask(t, p.Try, `{"text": "🙂 Read the log first.\nOnward.\nBut wait."`+params+`}`)
-	}
-	cut := try("").Cut
-	kit.Equal(t, []string{strings.TrimSpace(cut.Before), strings.TrimSpace(cut.After)}, []string{"🙂 Read the log first.", "Onward.\nBut wait."})
-	for _, spared := range []string{`, "values": {"threshold": 2}`, `, "model": " GLM-5 "`, `, "where": "answer"`} {
-		kit.Equal(t, try(spared).Cut, nil)
-	}
-	kit.Contains(t, try(`, "model": "qwen3"`).Spared.En, "mode is Off")
-	kit.Contains(t, try(`, "values": {"mode": "observe"}`).Spared.En, "mode is Observe")
-	kit.Contains(t, try(`, "values": {"threshold": 0}`).Errors["threshold"].En, "from 1 to 100")
-	kit.Contains(t, try(`, "context": "`+strings.Repeat("x", maxTrialChars)+`"`).Problem.En, "500000")
-	kit.Equal(t, ask(t, p.Activity, `{}`).Records, 0)
+	kit.EqualJSON(t, string(disk.Encode(reply)), `{"values": {"phrases": ["好。", "好？", "GO."]}, "errors": {}, "remarks": {}}`)
 }
 
 // tryParamsOn returns the method's error, or that of decoding its params.
@@ -104,7 +86,7 @@ func TestMalformedRequests(t *testing.T) {
 	for i, err := range []error{
 		tryParamsOn(p.Save, `{"values": {"version": 9}}`), tryParamsOn(p.Try, `{"values": {"x": 1}}`),
 		tryParamsOn(p.Try, `{"where": "x"}`), tryParamsOn(p.Session, `{}`), tryParamsOn(p.Apply, `{}`),
-		tryParamsOn(p.Apply, `{"model": "m", "key": "models", "value": []}`),
+		tryParamsOn(p.Apply, `{"model": {"id": "m"}, "values": {"models": []}}`), tryParamsOn(p.Apply, `{"values": {"mode": "off"}}`),
 		tryParamsOn(p.Activity, `{"midnights": ["2026-01-02T00:00:00Z", "2026-01-01T00:00:00Z"]}`),
 	} {
 		if err == nil {
@@ -115,8 +97,8 @@ func TestMalformedRequests(t *testing.T) {
 
 func FuzzNoRequestBreaksTheFile(f *testing.F) {
 	for _, seed := range []string{
-		`null`, `{"model": "m", "key": "threshold", "value": 0}`, `{"phrase": "a\nb", "listed": true}`, `{"values": {"models": [1, null]}}`,
-		`{"values": {"phrases": ["a"], "mode": null}, "base": {"phrases": 1}, "text": "x\na\nb", "phrase": "a", "limit": -1}`,
+		`null`, `{"model": {"id": "a\nb"}, "values": {"threshold": 2}}`, `{"phrases": ["a\nb"], "listed": true}`, `{"values": {"models": [1, null]}}`,
+		`{"values": {"phrases": ["a"], "mode": null}, "base": {"phrases": 1}, "text": "x\na\nb", "phrases": ["a"], "limit": -1}`,
 	} {
 		f.Add(seed)
 	}

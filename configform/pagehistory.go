@@ -1,6 +1,7 @@
 package configform
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,13 +19,11 @@ var actions = []actionWords{
 	{rule.Cut, text.New("Cut", "打断"), text.New("Cuts", "打断"), text.New("1 cut", "打断 1 次"), text.New("%d cuts", "打断 %d 次")},
 	{rule.Note, text.New("Note", "提醒"), text.New("Notes", "提醒"), text.New("1 note", "提醒 1 次"), text.New("%d notes", "提醒 %d 次")},
 	{rule.Refusal, text.New("Refusal", "拒绝"), text.New("Refusals", "拒绝"), text.New("1 refusal", "拒绝 1 次"), text.New("%d refusals", "拒绝 %d 次")},
-	{rule.Continuation, text.New("Continuation", "补完"), text.New("Continuations", "补完"), text.New("1 continuation", "补完 1 次"), text.New("%d continuations", "补完 %d 次")},
+	{rule.Continuation, text.New("Question", "询问"), text.New("Questions", "询问"), text.New("1 question", "询问 1 次"), text.New("%d questions", "询问 %d 次")},
 	{rule.Limit, text.New("Stop", "中止"), text.Text{}, text.New("1 stop", "中止 1 次"), text.New("%d stops", "中止 %d 次")},
 }
 
-var dot = text.New(" · ", " · ")
-
-// actionOf is what the user saw. A turn that is ended in place of a note or a continuation got neither.
+// actionOf is what the user saw. A turn that is ended in place of a note or a question got neither.
 func actionOf(r hooks.Record) rule.Action {
 	if r.Rung == hooks.RungStop && r.Kind != rule.Cut {
 		return rule.Limit
@@ -49,17 +48,20 @@ type historyQuery struct {
 	Rule    string `json:"rule,omitempty"`
 	Outcome string `json:"outcome,omitempty"`
 	Limit   int    `json:"limit"`
+	// Titles are what the sidebar calls each session now. A record has the title of its own time.
+	Titles map[string]string `json:"titles,omitempty"`
 }
 
 func (q historyQuery) matches(r hooks.Record) bool {
-	if q.Turn != 0 && q.Turn != turnOf(r, q.Session) || q.Rule != "" && q.Rule != r.Rule || q.Outcome != "" && q.Outcome != string(r.Outcome) {
+	if q.Turn != 0 && q.Turn != turnOf(r, q.Session) || q.Rule != "" && q.Rule != r.Rule || q.Outcome != "" && q.Outcome != outcomeID(r) {
 		return false
 	}
 	words := strings.Fields(strings.ToLower(q.Search))
 	if len(words) == 0 {
 		return true
 	}
-	all := strings.ToLower(strings.Join([]string{r.Title, r.Session, r.Parent, r.Model, r.Reason.En, r.Reason.Zh, r.Before + r.After}, "\n"))
+	shown := joined(dot, heading(r), r.OutcomeName(), r.Rung.Name(), r.Reason)
+	all := strings.ToLower(strings.Join([]string{r.Title, r.Session, r.Parent, r.Model, r.ModelName, r.Rule, shown.En, shown.Zh, r.Before + r.After}, "\n"))
 	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(all, word) })
 }
 
@@ -84,20 +86,32 @@ func (p *Page) History(query historyQuery) (historyResult, error) {
 	if query.Session != "" {
 		records = all.Of(query.Session)
 	}
-	reply, offers, titles := historyResult{Entries: []entry{}}, p.offerer(), map[string]string{}
+	reply := historyResult{Entries: []entry{}}
 	for _, r := range slices.Backward(records) {
-		// dsh titles a session some time into its first turn, and the user may rename it.
-		if titles[r.Session] == "" {
-			titles[r.Session] = r.Title
-		}
-		if r.Title = titles[r.Session]; !query.matches(r) {
+		if r.Title = cmp.Or(query.Titles[r.Session], r.Title); !query.matches(r) {
 			continue
 		}
 		if reply.Total++; reply.Total <= query.Limit {
-			reply.Entries = append(reply.Entries, entry{r, heading(r), r.Outcome.Name(), r.Rung.Name(), offers.preventing(r)})
+			reply.Entries = append(reply.Entries, entry{r, heading(r), r.OutcomeName(), r.Rung.Name(), p.offerFor(r)})
 		}
 	}
 	return reply, nil
+}
+
+type judgedOffer struct {
+	under *hooks.Settings
+	offer *offer
+}
+
+func (p *Page) offerFor(r hooks.Record) *offer {
+	settings := p.store.For(r.FullModel())
+	kept, _ := p.offers.Load(r.ID)
+	judged, _ := kept.(judgedOffer)
+	if judged.under != settings {
+		judged = judgedOffer{settings, p.preventing(r)}
+		p.offers.Store(r.ID, judged)
+	}
+	return judged.offer
 }
 
 func heading(r hooks.Record) text.Text {

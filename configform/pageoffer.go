@@ -1,11 +1,10 @@
 package configform
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 	"maps"
-	"reflect"
 	"slices"
+	"strings"
 
 	"dsh-repeat-guard/configform/schema"
 	"dsh-repeat-guard/hooks"
@@ -14,196 +13,198 @@ import (
 )
 
 const (
-	phrasesKey, thresholdKey = "phrases", "threshold"
+	thresholdKey = "threshold"
 	// With fewer cuts for a phrase, a model has no habit yet.
 	frequentPhraseCuts = 5
+	// continuedBytes is long enough for the slowest rule to speak up.
+	continuedBytes = 100_000
+	// sureOverlap is how much of a text must have come round again to show that it goes on so.
+	sureOverlap = 10
 )
 
-// offer is a change to the settings that the user can make with one click. Once made, it is offered in reverse.
+// offer is a change to the settings that the user can make with one click. Once made, only its note is left.
 type offer struct {
-	Note   text.Text `json:"note,omitzero"`
-	Label  text.Text `json:"label"`
-	Change change    `json:"change"`
-	Done   bool      `json:"done,omitempty"`
+	// Subject tells the offers of one list apart.
+	Subject string    `json:"subject,omitempty"`
+	Note    text.Text `json:"note,omitzero"`
+	Label   text.Text `json:"label,omitzero"`
+	Change  *change   `json:"change,omitempty"`
+	Undo    *change   `json:"undo,omitempty"`
 }
 
-// change either lists or unlists a phrase, in the list that the model uses, or sets a value for the model alone.
-type change struct {
-	Model  string `json:"model,omitempty"`
-	Phrase string `json:"phrase,omitempty"`
-	Listed bool   `json:"listed,omitempty"`
-	Key    string `json:"key,omitempty"`
-	Value  any    `json:"value,omitempty"`
+// partSwitches turn off every rule about text, in one part of a reply.
+var partSwitches = map[rule.Where]string{rule.Answer: "guardAnswers", rule.Arguments: "guardArguments"}
+
+// settingsAfter returns what a live turn would get once c was applied.
+func (p *Page) settingsAfter(c change) hooks.Settings {
+	values := p.store.LastGood()
+	_ = c.applyTo(values) // what it refuses stays as it was, which the caller then sees
+	return *p.store.Preview(values.WithDefaults())(c.Model)
 }
 
-var undo = text.New("Undo", "撤销")
-
-// offerer makes the offers of one reply. It makes none that this run's overrides would defeat.
-type offerer struct {
-	settings   func(model string) *hooks.Settings
-	overridden map[string]string
-	phrases    map[string]map[string]bool // by model and identity
+// spare adds to c what keeps a rule from speaking, and reports whether that is possible and new.
+func (c *change) spare(r *rule.Rule, phrase string) bool {
+	switch {
+	case r == rule.Phrase && phrase != "" && !isListed(c.Phrases, phrase):
+		c.Phrases = append(c.Phrases, phrase)
+	case r.Switch != "" && c.Model.ID != "" && c.Values[r.Switch] == nil:
+		c.Values[r.Switch] = false
+	default:
+		return false
+	}
+	return true
 }
 
-func (p *Page) offerer() offerer {
-	return offerer{p.store.For, p.store.Overridden(), map[string]map[string]bool{}}
-}
-
-func (o offerer) canSet(key string) bool {
-	return o.overridden[key] == "" && o.overridden[schema.ModelsKey] == ""
-}
-
-func (o offerer) isListed(model, phrase string) bool {
-	if o.phrases[model] == nil {
-		o.phrases[model] = map[string]bool{}
-		for _, listed := range o.settings(model).Phrases {
-			o.phrases[model][schema.PhraseIdentity(listed)] = true
+// lettingPass spares each rule that the judge finds in a trial until it finds none, so no part of the change is needless.
+// It returns nil if something is found whatever is changed, as under this run's overrides.
+func (p *Page) lettingPass(model hooks.Model, try func(*hooks.Settings) *rule.Finding, note text.Text) *offer {
+	c := change{Model: model, Values: schema.Values{}}
+	for {
+		found := try(new(p.settingsAfter(c)))
+		if found == nil {
+			return offering(c, note)
+		}
+		// To leave one part of a reply unguarded loses less than to give up several rules in every part.
+		if part := partSwitches[found.Where]; part != "" && found.Rule.Action == rule.Cut && len(c.Values) == 1 && c.Values[part] == nil {
+			c.Values = schema.Values{part: false}
+		} else if !c.spare(found.Rule, found.Sample) {
+			return nil
 		}
 	}
-	return o.phrases[model][schema.PhraseIdentity(phrase)]
 }
 
-// preventing returns the narrowest change that would prevent r. With none, only the session's switch would.
-func (o offerer) preventing(r hooks.Record) *offer {
-	if r.Phrase != "" && o.overridden[phrasesKey] == "" {
-		if o.isListed(r.Model, r.Phrase) {
-			label := text.New("Remove “%s” from the phrases", "从短句中移除“%s”", r.Phrase)
-			return &offer{Label: label, Change: change{Model: r.Model, Phrase: r.Phrase}}
-		}
-		note := text.New("“%s” is no longer listed.", "“%s”已不在短句列表中。", r.Phrase)
-		return &offer{note, text.New("Put it back", "加回去"), change{Model: r.Model, Phrase: r.Phrase, Listed: true}, true}
+// offering words a change that only switches off and unlists.
+func offering(c change, note text.Text) *offer {
+	undo := change{Model: c.Model, Values: schema.Values{}, Phrases: c.Phrases, Listed: true}
+	var switches, phrases, label text.Text
+	for _, key := range slices.Sorted(maps.Keys(c.Values)) {
+		switches, undo.Values[key] = joined(listComma, switches, text.New("“%s”", "“%s”", schema.Label(key))), true
 	}
-	found := rule.Named(r.Rule)
-	if found == nil || found.Switch == "" || r.Model == "" || !o.canSet(found.Switch) {
+	for _, phrase := range c.Phrases {
+		phrases = joined(listComma, phrases, text.New("“%s”", "“%s”", phrase))
+	}
+	if len(c.Phrases) > 0 {
+		label = text.New("Remove %s from the phrases", "从短句中移除%s", phrases)
+	}
+	if len(c.Values) > 0 {
+		label = joined(text.New(". ", "；"), label, text.New("Turn off %s for %s", "对 %[2]s 关闭%[1]s", switches, shownName(c.Model)))
+	}
+	return &offer{Note: note, Label: label, Change: &c, Undo: &undo}
+}
+
+// preventing returns the smallest change that would have let r's turn pass, or nil if only the session's switch would.
+func (p *Page) preventing(r hooks.Record) *offer {
+	by := rule.Named(r.Rule)
+	if by == nil || by.Switch == "" && by != rule.Phrase {
 		return nil
 	}
-	// The first rule with a switch labels it on the form.
-	name := rule.All()[slices.IndexFunc(rule.All(), func(other *rule.Rule) bool { return other.Switch == found.Switch })].Name
-	off := o.settings(r.Model).Off.Has(found)
-	flip := change{Model: r.Model, Key: found.Switch, Value: off}
-	if off {
-		return &offer{text.New("“%s” is off for %s.", "已对 %[2]s 关闭“%[1]s”。", name, r.Model), text.New("Turn it back on", "重新开启"), flip, true}
+	trial, note := trialOf(r)
+	try := func(settings *hooks.Settings) *rule.Finding {
+		settings.MaxReasoningChars = 0 // the trial's length is not the turn's
+		return hooks.Try(settings, trial)
 	}
-	return &offer{Label: text.New("Turn off “%s” for %s", "对 %[2]s 关闭“%[1]s”", name, r.Model), Change: flip}
+	if try(new(*p.store.For(r.FullModel()))) == nil {
+		return p.sparing(r, by)
+	}
+	return p.lettingPass(r.FullModel(), try, note)
+}
+
+// sparing is for a record in whose trial nothing is found: it holds too little, or the change has been made.
+func (p *Page) sparing(r hooks.Record, by *rule.Rule) *offer {
+	isTextRule := r.Kind == rule.Cut && by != rule.CallFlood && by != rule.ServerRepetition
+	isOn := func(s hooks.Settings) bool {
+		partIsOff := r.Where == rule.Answer && !s.GuardAnswers || r.Where == rule.Arguments && !s.GuardArguments
+		return !s.RulesOff().Has(by) && (by != rule.Phrase || isListed(s.Phrases, r.Phrase)) && (!isTextRule || !partIsOff)
+	}
+	c := change{Model: r.FullModel(), Values: schema.Values{}}
+	note := text.New("The record holds too little to try this change on, so another rule may still step in.", "记录的内容不足以试验以下修改，其他规则仍可能介入。")
+	switch {
+	case !isOn(*p.store.For(c.Model)):
+		return &offer{Note: text.New("The settings no longer let this rule step in here.", "按现在的设置，这条规则不会再在这里介入。")}
+	case isTextRule && r.Where == rule.Arguments: // no record keeps arguments, but this lets any pass
+		c.Values[partSwitches[r.Where]], note = false, text.Text{}
+	default:
+		c.spare(by, r.Phrase)
+	}
+	if isOn(p.settingsAfter(c)) {
+		return nil
+	}
+	return offering(c, note)
+}
+
+// trialOf makes the most of a record, which keeps only an excerpt of a text that was itself cut short. A loop is
+// taken to go on, since a slower rule would then find it. The request and the route are left out: they only ever spare.
+func trialOf(r hooks.Record) (hooks.Trial, text.Text) {
+	trial := hooks.Trial{Where: cmp.Or(r.Where, rule.Reasoning), Text: r.Before + r.After}
+	dropped := strings.TrimSuffix(r.After, "…")
+	unit := repeatedUnit(strings.TrimLeft(dropped, " \n"))
+	if slices.Contains([]string{rule.Singing.ID, rule.Cycle.ID, rule.Flood.ID}, r.Rule) {
+		unit = cmp.Or(unit, dropped)
+	}
+	if unit == "" {
+		return trial, text.New(
+			"This change lets it pass (tried on the excerpt; what would have followed is not known).",
+			"以下修改可放过它（已用摘录试过；模型原本还会写什么，无从得知）。")
+	}
+	trial.Text, trial.Finished = r.Before+"\n"+strings.Repeat(unit, continuedBytes/len(unit)), trial.Where == rule.Answer
+	return trial, text.New(
+		"If this was no loop, this change lets it pass (tried on the excerpt, continued). Real loops like it will pass too.",
+		"如果这不是循环，以下修改可放过它（已将摘录接续后试过）。同类的真循环也会被放过。")
+}
+
+// repeatedUnit returns the shortest start of s that the rest repeats, or "".
+func repeatedUnit(s string) string {
+	for size := range s {
+		if size > 0 && len(s)-size >= sureOverlap && strings.HasPrefix(s, s[size:]) {
+			return s[:size]
+		}
+	}
+	return ""
 }
 
 // forHabits offers to let a single filler pass, for each model that is often cut for one.
-func (o offerer) forHabits(records []hooks.Record) []offer {
-	cuts, offers := map[string]int{}, []offer{}
+func (p *Page) forHabits(records []hooks.Record) []offer {
+	cuts, models, offers := map[string]int{}, map[string]hooks.Model{}, []offer{}
 	for _, r := range records {
 		if r.Rule == rule.Phrase.ID && r.Model != "" && r.Outcome != hooks.OutcomeObserved {
 			cuts[r.Model]++
+			models[r.Model] = r.FullModel()
 		}
 	}
-	for _, model := range slices.Sorted(maps.Keys(cuts)) {
-		switch {
-		case cuts[model] < frequentPhraseCuts || !o.canSet(thresholdKey):
-		case o.settings(model).Threshold > 1:
-			note := text.New("%s is no longer cut for a single filler.", "%s 不会再因一句空话被打断。", model)
-			offers = append(offers, offer{note, undo, change{Model: model, Key: thresholdKey, Value: 1}, true})
-		default:
-			offers = append(offers, offer{
-				Note: text.New("%s was cut %d times for a listed phrase. If its fillers lead to no loop, those cuts only cost requests.",
-					"%s 已因短句被打断 %d 次。如果它说完空话并不会陷入循环，这些打断只是白白多花请求。", model, cuts[model]),
-				Label:  text.New("Let a single filler pass for this model", "对这个模型放过单独的一句空话"),
-				Change: change{Model: model, Key: thresholdKey, Value: 2},
-			})
+	for _, id := range slices.Sorted(maps.Keys(cuts)) {
+		to := func(hits float64) *change {
+			return &change{Model: models[id], Values: schema.Values{thresholdKey: hits}}
+		}
+		switch name := shownName(models[id]); {
+		case cuts[id] < frequentPhraseCuts:
+		case p.store.For(models[id]).Threshold > 1:
+			offers = append(offers, offer{Subject: id, Note: text.New("%s is no longer cut for a single filler.", "%s 不会再因一句空话被打断。", name)})
+		case p.settingsAfter(*to(2)).Threshold > 1:
+			note := text.New("%s was cut %d times for a listed phrase. If its fillers lead to no loop, those cuts only cost requests.",
+				"%s 已因短句被打断 %d 次。如果它说完空话并不会陷入循环，这些打断只是白白多花请求。", name, cuts[id])
+			offers = append(offers, offer{id, note, text.New("Let a single filler pass for this model", "对这个模型放过单独的一句空话"), to(2), to(1)})
 		}
 	}
 	return offers
 }
 
-func (o offerer) adding(phrase string, times int) offer {
-	if o.isListed("", phrase) {
-		return offer{text.New("“%s” is listed.", "“%s”已在短句列表中。", phrase), undo, change{Phrase: phrase}, true}
-	}
-	note := text.New("“%s” appeared %d times in loops.", "“%s”在循环中出现了 %d 次。", phrase, times)
-	return offer{Note: note, Label: text.New("Add it to the phrases", "加入短句"), Change: change{Phrase: phrase, Listed: true}}
-}
-
-// Apply makes an offered change in the settings file.
-func (p *Page) Apply(c change) (result, error) {
-	if c.Phrase == "" && (c.Model == "" || c.Key == schema.ModelsKey || schema.Defaults()[c.Key] == nil || c.Value == nil) {
-		return result{}, errors.New("a change needs a phrase, or a model, a key and a value")
-	}
-	edit := c.setForModel
-	if c.Phrase != "" {
-		edit = c.listPhrase
-	}
-	var refused error
-	err := p.store.Update(func(stored schema.Values) bool {
-		before := stored.WithDefaults()
-		refused = edit(stored)
-		return refused == nil && !reflect.DeepEqual(before, stored.WithDefaults())
-	})
-	return resultOf(errors.Join(err, refused)), nil
-}
-
-// modelEntries returns a copy of the list, whose entries are still shared.
-func modelEntries(values schema.Values) []any {
-	entries, _ := values[schema.ModelsKey].([]any)
-	return append([]any{}, entries...)
-}
-
-// entryFor returns a copy of the entry that applies to a model, and its index, or an empty one and -1.
-func entryFor(entries []any, model string) (map[string]any, int) {
-	index := schema.Values{schema.ModelsKey: entries}.ModelEntry(model)
-	if index < 0 {
-		return map[string]any{}, index
-	}
-	return maps.Clone(entries[index].(map[string]any)), index
-}
-
-func (c change) listPhrase(stored schema.Values) error {
-	entries := modelEntries(stored)
-	entry, index := entryFor(entries, c.Model)
-	list, own := entry[phrasesKey].([]any)
-	if !own {
-		list = stored.WithDefaults()[phrasesKey].([]any)
-	}
-	list = slices.DeleteFunc(slices.Clone(list), func(phrase any) bool {
-		return schema.PhraseIdentity(phrase.(string)) == schema.PhraseIdentity(c.Phrase)
-	})
-	if c.Listed {
-		list = append(list, c.Phrase)
-	}
-	// Other entries are not this change's business.
-	checked := schema.Values{phrasesKey: list}
-	for path, fault := range checked.Validate() {
-		if c.Listed && (path == phrasesKey || path == fmt.Sprintf("%s/%d", phrasesKey, len(list)-1)) {
-			return fault
+// adding offers to list a phrase for every model, those with a list of their own included.
+func (p *Page) adding(phrase string, times int) offer {
+	values, isIn := p.store.LastGood(), map[bool]bool{}
+	for _, holder := range append(values.ModelEntries(), values) {
+		if list, ok := holder[phrasesKey].([]any); ok {
+			isIn[slices.ContainsFunc(list, func(listed any) bool { return isListed([]string{phrase}, listed.(string)) })] = true
 		}
 	}
-	if own {
-		entry[phrasesKey], entries[index] = checked[phrasesKey], entry
-		stored.Set(schema.ModelsKey, entries)
-	} else {
-		stored.Set(phrasesKey, checked[phrasesKey])
+	if !isIn[false] {
+		return offer{Subject: phrase, Note: text.New("“%s” is listed.", "“%s”已在短句列表中。", phrase)}
 	}
-	return nil
-}
-
-// setForModel leaves other models as they were. Only the first matching entry applies,
-// so a model that had a pattern's settings gets a copy of them, ahead of it.
-func (c change) setForModel(stored schema.Values) error {
-	checked := schema.Values{schema.MatchKey: c.Model, c.Key: c.Value}
-	if err := (schema.Values{schema.ModelsKey: []any{map[string]any(checked)}}).Validate().AsError(); err != nil {
-		return err
+	offered := offer{
+		Subject: phrase, Note: text.New("“%s” appeared %d times in loops.", "“%s”在循环中出现了 %d 次。", phrase, times),
+		Label: text.New("Add it for all models", "为所有模型加入短句"), Change: &change{Phrases: []string{phrase}, Listed: true},
 	}
-	entries := modelEntries(stored)
-	entry, index := entryFor(entries, c.Model)
-	if entry[schema.MatchKey] == c.Model {
-		entries = slices.Delete(entries, index, index+1)
+	if !isIn[true] { // else an undo would take it from a list that had it before
+		offered.Undo = &change{Phrases: []string{phrase}}
 	}
-	otherwise, _ := entryFor(entries, c.Model)
-	entry[schema.MatchKey], otherwise[schema.MatchKey], entry[c.Key] = c.Model, c.Model, checked[c.Key]
-	if otherwise[c.Key] == nil && reflect.DeepEqual(entry[c.Key], stored.WithDefaults()[c.Key]) {
-		delete(entry, c.Key)
-	}
-	// An entry that changes nothing is left out, so that an undo leaves no trace.
-	if !reflect.DeepEqual(entry, otherwise) {
-		entries = slices.Insert(entries, max(index, 0), any(entry))
-	}
-	stored.Set(schema.ModelsKey, entries)
-	return nil
+	return offered
 }

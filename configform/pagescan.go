@@ -3,13 +3,10 @@ package configform
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"sync"
 	"time"
 
+	"dsh-repeat-guard/hooks/agents"
 	"dsh-repeat-guard/hooks/replay"
 	"dsh-repeat-guard/hooks/replay/report"
 	"dsh-repeat-guard/hooks/text"
@@ -56,16 +53,11 @@ func (p *Page) StartScan(struct{}) (result, error) {
 	if s.stop != nil {
 		return result{}, nil
 	}
-	options := replay.Options{Settings: p.store.For, Progress: func(done, total int) {
+	options := replay.Options{Agent: agents.Dsh, Home: p.home, Settings: p.store.For, Progress: func(done, total int) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.done, s.total = done, total
 	}}
-	// A home with no sessions yet is no fault.
-	folder := filepath.Join(p.dshHome, "sessions")
-	if _, err := os.Stat(folder); !errors.Is(err, fs.ErrNotExist) {
-		options.Paths = []string{folder}
-	}
 	ctx, stop := context.WithCancel(context.Background())
 	s.stop, s.done, s.total, s.report = stop, 0, 0, nil
 	go func() {
@@ -94,18 +86,18 @@ func (p *Page) Scan(struct{}) (scanResult, error) {
 	defer p.scan.mu.Unlock()
 	reply := scanResult{Running: p.scan.stop != nil, Done: p.scan.done, Total: p.scan.total}
 	if p.scan.report != nil {
-		reply.Report = brief(p.scan.report, p.offerer())
+		reply.Report = p.brief(p.scan.report)
 	}
 	return reply, nil
 }
 
-func brief(found *report.Report, offers offerer) *pastReport {
+func (p *Page) brief(found *report.Report) *pastReport {
 	shown := &pastReport{found.Waste, found.Sessions, []pastSession{}, []offer{}, []text.Text{}}
 	for _, s := range found.WorstSessions[:min(shownSessions, len(found.WorstSessions))] {
 		shown.Worst = append(shown.Worst, pastSession{s.Waste, cmp.Or(s.Parent, s.ID), s.Title, s.Time, s.FindingCount})
 	}
 	for _, suggested := range found.SuggestedPhrases {
-		shown.Phrases = append(shown.Phrases, offers.adding(suggested.Phrase, suggested.Times))
+		shown.Phrases = append(shown.Phrases, p.adding(suggested.Phrase, suggested.Times))
 	}
 	for _, problem := range found.Problems[:min(shownProblems, len(found.Problems))] {
 		shown.Problems = append(shown.Problems, text.New("%s: %s", "%s：%s", problem.File, problem.Cause.Text))

@@ -12,8 +12,6 @@ import (
 
 const namedRules, toldTurns = 3, 5
 
-var comma = text.New(", ", "，")
-
 type sessionParams struct {
 	Session string `json:"session"`
 }
@@ -22,6 +20,7 @@ type sessionResult struct {
 	// Summary is empty while the guard has done nothing.
 	Summary text.Text           `json:"summary,omitzero"`
 	Turns   map[int]turnSummary `json:"turns"`
+	latest  text.Text
 }
 
 type turnSummary struct {
@@ -40,7 +39,11 @@ func (p *Page) Session(params sessionParams) (sessionResult, error) {
 	for turn, told := range byTurn(records, params.Session) {
 		reply.Turns[turn] = summariseTurn(told, params.Session)
 	}
-	reply.Summary = joined(dot, countActions(records, all.Sessions[params.Session].Count), p.lastWord(records, params.Session))
+	reply.Summary = countActions(records, all.Sessions[params.Session].Count)
+	if len(records) > 0 {
+		latest := records[len(records)-1]
+		reply.Summary, reply.latest = joined(dot, reply.Summary, p.latestOutcome(latest, params.Session)), text.New("Latest: %s", "最近一次：%s", latest.Reason)
+	}
 	return reply, nil
 }
 
@@ -48,18 +51,14 @@ func (p *Page) Session(params sessionParams) (sessionResult, error) {
 func (p *Page) Story(session string) text.Text {
 	told, _ := p.Session(sessionParams{session})
 	if told.Summary == (text.Text{}) {
-		return text.New("It has done nothing in this session.", "本会话中尚未介入。")
+		return text.New("The history holds no record of this session.", "历史中没有本会话的记录。")
 	}
 	lines := []text.Text{text.New("In this session: %s", "本会话：%s", told.Summary)}
 	turns := slices.Sorted(maps.Keys(told.Turns))
 	for _, turn := range turns[max(0, len(turns)-toldTurns):] {
 		lines = append(lines, text.New("Turn %d: %s", "第 %d 回合：%s", turn, told.Turns[turn].Summary))
 	}
-	all, _ := p.ledger.View()
-	if records := all.Of(session); len(records) > 0 {
-		lines = append(lines, text.New("Latest: %s", "最近一次：%s", records[len(records)-1].Reason))
-	}
-	return joined(text.New("\n", "\n"), lines...)
+	return joined(text.New("\n", "\n"), append(lines, told.latest)...)
 }
 
 // turnOf returns the turn of session that r belongs under, or 0 if the record does not say.
@@ -94,7 +93,7 @@ func summariseTurn(records []hooks.Record, session string) turnSummary {
 			ended = true
 		}
 	}
-	what := text.New("%s (%s)", "%s（%s）", countActions(records, 0), joined(text.New(", ", "、"), names...))
+	what := text.New("%s (%s)", "%s（%s）", countActions(records, 0), joined(listComma, names...))
 	if inSubagents == len(records) {
 		what = text.New("%s in subagents", "子代理中%s", what)
 	} else if inSubagents > 0 {
@@ -136,18 +135,15 @@ func outcomeIn(r hooks.Record, session string) text.Text {
 	if r.Outcome == hooks.OutcomeGaveUp && r.Session != session {
 		return text.New("Subagent ended", "已结束子代理")
 	}
-	return r.Outcome.Name()
+	return r.OutcomeName()
 }
 
-// lastWord is how the latest record came out. The user's own fold summary stands for a recovery, and only for that.
-func (p *Page) lastWord(records []hooks.Record, session string) text.Text {
-	if len(records) == 0 {
-		return text.Text{}
-	}
-	switch r := records[len(records)-1]; {
+// latestOutcome is how the latest record came out. The user's own fold summary stands for a recovery, and only for that.
+func (p *Page) latestOutcome(r hooks.Record, session string) text.Text {
+	switch {
 	case r.Outcome == hooks.OutcomeGaveUp && r.Session == session && r.Turn > 0:
 		return text.New("Ended turn %d", "已结束第 %d 回合", r.Turn)
-	case r.Outcome == hooks.OutcomeRecovered && r.Summary != "" && r.Summary == p.store.For(r.Model).FoldSummary:
+	case r.Outcome == hooks.OutcomeRecovered && r.Summary != "" && r.Summary == p.store.For(r.FullModel()).FoldSummary:
 		return text.New(r.Summary, r.Summary)
 	default:
 		return outcomeIn(r, session)

@@ -6,8 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"dsh-repeat-guard/hooks/dshtools"
 	"dsh-repeat-guard/hooks/toolcalls"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 const (
@@ -18,9 +19,11 @@ const (
 
 // callsOfStep is what the calls of one step have drawn so far. The model has read none of it yet, so they count once.
 type callsOfStep struct {
-	staleness      int
-	moved          bool
-	noted, refused bool
+	stalenessBefore int
+	best            toolcalls.Progress
+	noted, refused  bool
+	// described spares reading a call again when it is about to run, and when it has.
+	described map[uint64]toolcalls.Call
 }
 
 // bounded stands a digest and the last line, which holds a command's exit code, in for a huge text.
@@ -37,8 +40,27 @@ func bounded(whole string) string {
 	return fmt.Sprintf("#x%x\n%s", sha256.Sum256([]byte(whole)), lastLine)
 }
 
-func (c Call) described() toolcalls.Call {
-	return dshtools.Call(c.Name, bounded(c.Arguments))
+func (s *session) describe(name, arguments string) toolcalls.Call {
+	key := xxhash.Sum64String(name) ^ xxhash.Sum64String(arguments)
+	call, known := s.thisStep.described[key]
+	if !known {
+		if call = s.agent.Call(name, bounded(arguments)); s.thisStep.described == nil || len(s.thisStep.described) == maxProposals {
+			s.thisStep.described = map[uint64]toolcalls.Call{}
+		}
+		s.thisStep.described[key] = call
+	}
+	return call
+}
+
+func (s *session) tracker() *toolcalls.Tracker {
+	if s.calls == nil {
+		s.calls = new(toolcalls.Restore(s.Task.Calls))
+	}
+	return s.calls
+}
+
+func (s *session) toolConfig(settings *Settings) toolcalls.Config {
+	return toolcalls.Config{Off: settings.RulesOff(), RefuseAfter: settings.RefuseAfter, Exempt: settings.ExemptTools, AskedTimes: s.Task.Request.Times}
 }
 
 // BeforeCall proposes to refuse a call that is proven useless.
@@ -52,7 +74,7 @@ func (g *Guard) BeforeCall(c Call) (Verdict, error) {
 		return Verdict{}, nil
 	}
 	defer g.remember(s)
-	f := s.calls.Refusal(settings.ToolConfig(), c.described(), time.UnixMilli(c.Started))
+	f := s.tracker().Refusal(s.toolConfig(settings), s.describe(c.Name, c.Arguments), time.UnixMilli(c.Started))
 	if f == nil {
 		return Verdict{}, nil
 	}
@@ -70,20 +92,22 @@ func (g *Guard) AfterCall(r Result) (Verdict, error) {
 		return Verdict{}, nil
 	}
 	defer g.remember(s)
-	call := r.described()
-	result := dshtools.Result(call, bounded(r.Content), r.IsError)
-	attempt := toolcalls.Attempt{Step: s.requests, Started: time.UnixMilli(r.Started), Ended: time.UnixMilli(r.Ended)}
-	f, progress := s.calls.Observe(settings.ToolConfig(), call, result, attempt)
-
-	s.Turn.AfterResult = true
-	if s.Turn.Failures++; !result.Failed {
-		s.Turn.Failures = 0
+	call := s.describe(r.Name, r.Arguments)
+	result := s.agent.Result(call, bounded(r.Content), r.IsError)
+	attempt := toolcalls.Attempt{Step: s.Task.Steps, Started: time.UnixMilli(r.Started), Ended: time.UnixMilli(r.Ended)}
+	f, progress := s.tracker().Observe(s.toolConfig(settings), call, result, attempt)
+	if g.bridge != nil {
+		s.Task.Calls = s.calls.Saved()
 	}
 	if call.Delegates && isEnding(r.Content) {
 		s.Task.SubagentsEnded++
 		progress = toolcalls.Stale
 	}
-	g.account(s, progress)
+	s.noteResult(call, result, progress)
+	ended, noted := s.Task.SubagentsEnded, s.Task.SubagentsNoted
+	if g.countCall(s, progress); call.Messages { // to send a failing subagent new words is no progress of its own
+		s.Task.SubagentsEnded, s.Task.SubagentsNoted = ended, noted
+	}
 
 	if r.ConcludesTurn || s.thisStep.noted {
 		return Verdict{Finding: f}, nil
@@ -94,4 +118,19 @@ func (g *Guard) AfterCall(r Result) (Verdict, error) {
 	}
 	s.thisStep.noted = true
 	return g.propose(s, p), nil
+}
+
+// noteResult keeps what a call tells of the replies that may follow it.
+func (s *session) noteResult(call toolcalls.Call, result toolcalls.Result, progress toolcalls.Progress) {
+	s.Turn.OwesAnswer = true
+	s.Task.Reported = s.Task.Reported || s.request.Host.Subagent && call.Messages && !result.Failed
+	if s.Turn.Failures++; !result.Failed {
+		s.Turn.Failures = 0
+	}
+	switch {
+	case result.Launched || result.Hung || call.Waits:
+		s.Turn.WorkSinceWait = 0
+	case progress == toolcalls.Advanced:
+		s.Turn.WorkSinceWait++
+	}
 }

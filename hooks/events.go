@@ -10,6 +10,8 @@ type Message struct {
 	// Source is dsh's kind of sender, such as "user", "goal" or "plugin:NAME".
 	Source string `json:"source"`
 	Text   string `json:"text"`
+	// Subagent: the session is one. Its task comes before any request that could say so.
+	Subagent bool `json:"subagent,omitempty"`
 }
 
 // History is the part of a request's messages that the guard has not read yet, oldest first, without the model's own.
@@ -34,19 +36,35 @@ type StepStart struct {
 	Title   string `json:"title,omitempty"`
 	// Parent is the session that a subagent works for.
 	Parent string `json:"parent,omitempty"`
-	Model  string `json:"model"`
+	// Folder is the session's working folder.
+	Folder string `json:"folder,omitempty"`
+	Model  Model  `json:"model"`
 	Turn   int    `json:"turn"`
 	Step   int    `json:"step"`
 	Host   Host   `json:"host"`
+	// Tools names those that the request offers.
+	Tools []string `json:"tools,omitempty"`
+	// Held is the turn's latest Remedy.Hold.
+	Held string `json:"held,omitempty"`
 	// Rejoined: the stream began under an earlier engine, and is sent again from its start.
 	Rejoined bool `json:"rejoined,omitempty"`
 }
 
-// Host is what dsh and the route are like for one request, and so which remedies they offer.
+// Model is a model by each of the names that a user may know it by.
+type Model struct {
+	ID       string `json:"id"`
+	Provider string `json:"provider,omitempty"`
+	// Name is what the agent's picker shows.
+	Name string `json:"name,omitempty"`
+}
+
+// Host is what the agent and the route are like for one request, and so which remedies they offer.
 type Host struct {
 	Headless   bool `json:"headless,omitempty"`
 	Subagent   bool `json:"subagent,omitempty"`
 	GoalActive bool `json:"goalActive,omitempty"`
+	// Waiting: a background job or a subagent of this session is running, and will wake it.
+	Waiting bool `json:"waiting,omitempty"`
 	// DropsReasoning: the route does not send back the reasoning of a reply that was rewritten.
 	DropsReasoning bool `json:"dropsReasoning,omitempty"`
 	// MayDemandSignature: the provider may refuse a call of the current turn that has no signed thinking before it.
@@ -55,9 +73,6 @@ type Host struct {
 	CanEditHistory     bool `json:"canEditHistory,omitempty"`
 	CanTurnThinkingOff bool `json:"canTurnThinkingOff,omitempty"`
 }
-
-// deliversLastMessageOnly reports a reader who never sees the turn's earlier messages.
-func (h Host) deliversLastMessageOnly() bool { return h.Headless || h.Subagent }
 
 // Part is the next piece of one block of a reply.
 type Part struct {
@@ -106,6 +121,14 @@ type Confirmation struct {
 	// Before and After are the text on either side of a cut point.
 	Before string `json:"before,omitempty"`
 	After  string `json:"after,omitempty"`
+	// Receipt is the remedy's own.
+	Receipt string `json:"receipt,omitempty"`
+}
+
+// NoEffect says that the latest rung changed nothing: there was nothing to clean, the provider refused the
+// changed request, or the agent did not compact.
+type NoEffect struct {
+	Session string `json:"session"`
 }
 
 // TurnEnd is the end of a turn.

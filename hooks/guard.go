@@ -10,14 +10,17 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"dsh-repeat-guard/hooks/agents"
 )
 
 const (
 	maxSessions  = 4096
 	maxStreams   = 1024
 	maxNameBytes = 256
-	// Sessions between turns keep what they have read, so that the next turn reads only what is new.
-	maxIdleSessions = 32
+	// This many sessions between turns keep what they have read, so that their next turn reads only what is new.
+	// Older ones keep only their memo.
+	warmSessions = 32
 	// Each entry of `models` has its own settings; more than this many means that they have been edited.
 	maxJudges = 32
 )
@@ -30,17 +33,27 @@ var (
 
 // Bridge receives what the guard says unasked.
 type Bridge interface {
-	// Log takes one line for dsh's stderr.
+	// Log takes one line for the agent's stderr.
 	Log(line string)
 	// Remember takes what a restarted engine must know of a session. The zero Memo means nothing.
 	Remember(session string, memo Memo)
 	// GaveUp is told of each turn that the guard ended.
-	GaveUp(record Record, goalPaused bool)
+	GaveUp(Ending)
+}
+
+// Ending is a turn that the guard ended.
+type Ending struct {
+	Record
+	// UsualModel is the session's own, whose settings apply even if the last step ran on the fallback model.
+	UsualModel Model  `json:"usualModel,omitzero"`
+	Folder     string `json:"folder,omitempty"`
+	GoalPaused bool   `json:"goalPaused,omitempty"`
 }
 
 // Guard holds sessions. It is not safe for concurrent use: order is what it judges.
 type Guard struct {
-	settingsFor func(model string) *Settings
+	agent       *agents.Profile
+	settingsFor func(Model) *Settings
 	recorder    Recorder
 	bridge      Bridge
 
@@ -52,9 +65,10 @@ type Guard struct {
 }
 
 // New returns a guard that asks for the current settings before each decision.
-func New(settingsFor func(model string) *Settings, recorder Recorder, bridge Bridge) *Guard {
+// With no bridge, as in a trial or a replay, nothing is logged or remembered.
+func New(agent *agents.Profile, settingsFor func(Model) *Settings, recorder Recorder, bridge Bridge) *Guard {
 	return &Guard{
-		settingsFor: settingsFor, recorder: recorder, bridge: bridge,
+		agent: agent, settingsFor: settingsFor, recorder: recorder, bridge: bridge,
 		sessions: map[string]*session{}, steps: map[int64]*step{}, judges: map[*Settings]*Judge{},
 	}
 }
@@ -64,6 +78,7 @@ func (g *Guard) Restore(memos map[string]Memo) {
 	for id, memo := range memos {
 		if s, err := g.session(id); err == nil {
 			s.Memo, s.remembered = memo, memo
+			g.rest(s)
 		}
 	}
 }
@@ -94,22 +109,27 @@ func (g *Guard) session(id string) (*session, error) {
 	if id == "" || len(id) > maxNameBytes {
 		return nil, fmt.Errorf("%w: session must have 1 to %d bytes", ErrInvalid, maxNameBytes)
 	}
+	for len(g.sessions) >= maxSessions && len(g.idle) > 0 {
+		g.forget(g.idle[0])
+	}
 	if len(g.sessions) >= maxSessions {
 		return nil, fmt.Errorf("%w: at most %d sessions can be in a turn at once", ErrLimit, maxSessions)
 	}
-	s := &session{id: id}
+	s := &session{id: id, agent: g.agent}
 	g.sessions[id] = s
 	return s, nil
 }
 
 func (g *Guard) wake(s *session) {
-	g.idle = slices.DeleteFunc(g.idle, func(other *session) bool { return other == s })
+	if s.idle {
+		s.idle, g.idle = false, slices.DeleteFunc(g.idle, func(other *session) bool { return other == s })
+	}
 }
 
 func (g *Guard) rest(s *session) {
 	g.wake(s)
-	if g.idle = append(g.idle, s); len(g.idle) > maxIdleSessions {
-		g.forget(g.idle[0])
+	if s.idle, g.idle = true, append(g.idle, s); len(g.idle) > warmSessions {
+		g.idle[len(g.idle)-warmSessions-1].reading = reading{}
 	}
 }
 
@@ -117,10 +137,17 @@ func (g *Guard) rest(s *session) {
 func (g *Guard) forget(s *session) {
 	g.wake(s)
 	g.settle(s, OutcomeInterrupted)
-	*s = session{id: s.id, Memo: Memo{Off: s.Off}, remembered: s.remembered}
+	*s = session{id: s.id, agent: s.agent, Memo: Memo{Off: s.Off}, remembered: s.remembered}
 	g.remember(s)
 	if !s.Off {
 		delete(g.sessions, s.id)
+	}
+}
+
+// Close settles what is still open when the agent quits.
+func (g *Guard) Close() {
+	for _, s := range g.sessions {
+		g.settle(s, OutcomeInterrupted)
 	}
 }
 
@@ -145,7 +172,7 @@ func (g *Guard) judge(settings *Settings) *Judge {
 
 // remember hands the bridge the session's memo if it has changed.
 func (g *Guard) remember(s *session) {
-	if s.Memo != s.remembered {
+	if g.bridge != nil && s.Memo != s.remembered {
 		s.remembered = s.Memo
 		g.bridge.Remember(s.id, s.Memo)
 	}

@@ -19,12 +19,7 @@ func NewJudge(settings *Settings) *Judge {
 	return &Judge{settings, reasoning.Compile(settings.ReasoningConfig())}
 }
 
-// Try judges a whole text as the first step of a turn in which the user wrote context.
-func Try(settings *Settings, where rule.Where, context, text string) *rule.Finding {
-	return NewJudge(settings).FirstBlock(where, context).Feed(text)
-}
-
-// FirstBlock is Try for a text that comes in pieces.
+// FirstBlock judges a text that is too long for Try, piece by piece. context is what the user asked.
 func (j *Judge) FirstBlock(where rule.Where, context string) *BlockJudge {
 	block := reasoning.Block{Where: where, SustainedOnly: sparesFillers(j.settings, 0)}
 	if context != "" {
@@ -73,7 +68,7 @@ type BlockJudge struct {
 	judge *Judge
 	block reasoning.Block
 	tags  thinkTags
-	// listen, if set, hears the text up to the finding, each piece with the part that it really is.
+	// listen, if set, hears all the text, each piece with the part that it really is.
 	listen func(where rule.Where, piece string)
 
 	detector *reasoning.Detector
@@ -86,19 +81,22 @@ type BlockJudge struct {
 // Feed reads the next piece. It returns nil until the block should be cut, and from then on that
 // same finding. How the text is split never matters.
 func (b *BlockJudge) Feed(piece string) *rule.Finding {
-	if b.finding == nil {
+	if b.finding == nil || b.listen != nil {
 		b.tags.split(b.block.Where, piece, b.visit)
 	}
 	return b.finding
 }
 
 func (b *BlockJudge) visit(where rule.Where, piece string, isTag bool) {
-	if b.finding != nil {
-		return
-	}
 	before := b.read
 	b.read += utf8.RuneCountInString(piece)
 	if isTag {
+		return
+	}
+	if b.listen != nil {
+		b.listen(where, piece)
+	}
+	if b.finding != nil {
 		return
 	}
 	if where != b.where {
@@ -109,27 +107,12 @@ func (b *BlockJudge) visit(where rule.Where, piece string, isTag bool) {
 			b.detector = b.judge.rules.Detector(block)
 		}
 	}
-	if b.detector != nil {
-		if found := b.detector.Feed(piece); found != nil {
-			b.finding = b.placed(*found)
-			piece = string([]rune(piece)[:min(max(b.finding.At-before, 0), b.read-before)])
-		}
+	if b.detector == nil {
+		return
 	}
-	if b.listen != nil {
-		b.listen(where, piece)
+	if found := b.detector.Feed(piece); found != nil {
+		inBlock := *found
+		inBlock.From, inBlock.At, inBlock.Keep = found.From+b.start, found.At+b.start, found.Keep+b.start
+		b.finding = &inBlock
 	}
-}
-
-// placed moves a finding's offsets from its detector's text to the whole block.
-func (b *BlockJudge) placed(f rule.Finding) *rule.Finding {
-	f.At, f.Keep = f.At+b.start, f.Keep+b.start
-	return &f
-}
-
-// spared returns the loop that was let pass, if any.
-func (b *BlockJudge) spared() *rule.Finding {
-	if b.detector == nil || b.detector.Spared() == nil {
-		return nil
-	}
-	return b.placed(*b.detector.Spared())
 }

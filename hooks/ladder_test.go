@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,7 +67,7 @@ func TestEachRungShapesTheNextRequestOnly(t *testing.T) {
 	r.open()
 	got = append(got, fmt.Sprint(r.opened.CleanLoops, r.opened.CleanNotices, r.opened.ThinkingOff))
 	const none = "false false false"
-	if want := []string{none, none, "true false false", "true true false", "true false true", none}; fmt.Sprint(got) != fmt.Sprint(want) {
+	if want := []string{none, none, "true false false", "true true false", "false false true", none}; fmt.Sprint(got) != fmt.Sprint(want) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -74,8 +75,10 @@ func TestEachRungShapesTheNextRequestOnly(t *testing.T) {
 func TestTheEndingSaysWhatWasTriedAndTheWaysOut(t *testing.T) {
 	r := newRig(t)
 	r.start.Host.GoalActive = true
-	r.expect(r.sing, "steer narrow clean thinking-off compact stop")
-	r.expectIn(r.last.Rewrite.Opening, Marker+" This turn was ended.", "cleaning the context, a step without thinking, compacting", "/repeat-guard off", "/goal resume")
+	r.expect(r.sing, "steer narrow clean thinking-off")
+	r.reply("stop", thinking(placeholder), saying(ownMarkup))
+	r.expect(r.sing, "stop")
+	r.expectIn(r.last.Rewrite.Answer, Marker+" This turn was ended.", "cleaning the context, a step without thinking, compacting", "/repeat-guard off", "/goal resume")
 	if !r.last.PauseGoal {
 		t.Error("the goal was not paused")
 	}
@@ -92,11 +95,18 @@ func TestALoneFillerNeverEndsTheTurn(t *testing.T) {
 func TestRelapsesWithRealWorkAreCleanedAndNeverEnded(t *testing.T) {
 	r := newRig(t)
 	n := 0
+	var cleaned []int
 	r.expect(func() string {
 		n++
-		defer r.act(edit(n))
-		return r.sing()
-	}, "steer steer steer steer clean steer steer steer clean")
+		rung := r.sing()
+		if r.act(edit(n)); r.opened.CleanNotices {
+			cleaned = append(cleaned, n)
+		}
+		return rung
+	}, strings.Repeat("steer ", 9))
+	if fmt.Sprint(cleaned) != "[5 9]" {
+		t.Errorf("cleaned after relapses %v", cleaned)
+	}
 }
 
 func TestWhatRefillsTheBudget(t *testing.T) {
@@ -157,7 +167,7 @@ func TestTheSecondOutputLimitGetsAStepWithoutThinking(t *testing.T) {
 		r := newRig(t)
 		r.start.Host.CanTurnThinkingOff = offered
 		r.expect(func() string { return r.reply("max-tokens", thinking(thought)) }, want)
-		r.expectIn(r.last.Rewrite.Opening, "output limit")
+		r.expectIn(r.last.Rewrite.Answer, "output limit")
 	}
 }
 
@@ -235,16 +245,151 @@ func TestOffCoversSubagents(t *testing.T) {
 	}
 }
 
-func TestIdleSessionsAreForgottenButNotTheirSwitch(t *testing.T) {
+func TestIdleSessionsKeepOnlyTheirMemo(t *testing.T) {
+	r := newRig(t)
+	for range 9 {
+		r.act(read("a"))
+	}
+	r.round("Still at it.")
+	before := r.guard.Memo("s")
+	other := *r
+	for n := range 3 * warmSessions {
+		other.start.Session, other.start.Stream = fmt.Sprint("other", n), int64(1000*n+1000)
+		other.act(read("a"))
+		other.endTurn("completed")
+	}
+	if s := r.guard.sessions["s"]; s.calls != nil || s.Memo != before || before.SinceProgress.IdleRounds+before.SinceProgress.Staleness == 0 {
+		t.Errorf("%+v, against %+v", s.Memo, before)
+	}
+	r.expect(func() string { return r.act(read("a")) }, "refuse")
+}
+
+func TestTheOldestIdleSessionGivesWayButNotItsSwitch(t *testing.T) {
 	r := newRig(t)
 	r.must(r.guard.Switch(Switch{"s", true}))
 	r.endTurn("completed")
-	for n := range 3 * maxIdleSessions {
+	for n := range maxSessions + 10 {
 		r.start.Session = fmt.Sprint("other", n)
-		r.act(read("a"))
+		r.receive("goal", "")
 		r.endTurn("completed")
 	}
-	if len(r.guard.sessions) != maxIdleSessions+1 || !r.guard.Memo("s").Off {
+	if len(r.guard.sessions) > maxSessions || !r.guard.Memo("s").Off {
 		t.Errorf("%d sessions are kept, and the memo is %+v", len(r.guard.sessions), r.guard.Memo("s"))
 	}
+}
+
+func TestARestartRefillsNoToolCounter(t *testing.T) {
+	r := newRig(t)
+	r.restarts = true
+	r.expect(func() string { return r.act(read("a")) }, "- - steer narrow narrow - - - - refuse refuse refuse stop")
+}
+
+func TestCompactionTakesOnlyStepsThatHoldNothingNew(t *testing.T) {
+	r := newRig(t)
+	r.start.Host.Headless = true
+	r.act(read("a"))
+	r.sing()
+	r.act(shell("grep -r absent .", "(no output)\n[exit code: 1]"))
+	r.act(read("a"))
+	r.expect(r.sing, "narrow clean thinking-off compact")
+	if r.last.CompactSteps != 5 || !slices.Contains(r.last.YieldsTo, "user") {
+		t.Errorf("%+v", r.last)
+	}
+}
+
+func TestARungWithNoEffectIsNotClaimed(t *testing.T) {
+	r := newRig(t)
+	r.expect(r.sing, "steer narrow clean")
+	r.guard.NoEffect(NoEffect{"s"})
+	r.expect(r.sing, "thinking-off stop") // it thinks all the same
+	if r.records[2].Rung != RungNarrow || r.records[3].Rung != RungNarrow || strings.Contains(r.message, "cleaning") || strings.Contains(r.message, "without thinking") {
+		t.Errorf("%s, after %+v", r.message, r.records)
+	}
+}
+
+func TestAStepOnTheFallbackModelIsRecordedUnderIt(t *testing.T) {
+	r := newRig(t)
+	r.settings.FallbackModel = "other"
+	r.expect(r.sing, "steer narrow clean fallback stop")
+	if r.records[3].Model != "m" || r.records[4].Model != "other" || r.gaveUp[0].UsualModel.ID != "m" {
+		t.Errorf("%+v", r.records)
+	}
+}
+
+func TestALaterEngineRecordsAnEndingThatWasNotConfirmed(t *testing.T) {
+	r := newRig(t)
+	r.settings.MaxResumes, r.start.Folder = 1, "/work"
+	r.sing()
+	r.open()
+	ending := r.guard.Feed(Part{Stream: r.start.Stream, Where: rule.Reasoning, Text: song}).Remedy
+	r.memo = *ending.Memo
+	r.restart()
+	r.guard.Confirm(Confirmation{Session: "s", Remedy: ending.ID, Receipt: ending.Receipt, Before: "before"})
+	if len(r.gaveUp) != 1 || r.gaveUp[0].Folder != "/work" || r.records[0].Outcome != OutcomeLoopedAgain || r.records[1].Before != "before" {
+		t.Errorf("%+v, %+v", r.gaveUp, r.records)
+	}
+}
+
+func TestOutcomesSettleWhenTheAgentQuits(t *testing.T) {
+	r := newRig(t)
+	r.sing()
+	r.guard.Close()
+	r.expectHistory("cut phrase interrupted")
+}
+
+func TestWorkIsToldFromAnAnswer(t *testing.T) {
+	r := newRig(t)
+	r.sing()
+	r.act(edit(1))
+	r.sing()
+	r.answer("I am stuck.")
+	if r.records[0].RecoveredBy != ByWork || r.records[1].RecoveredBy != ByAnswer {
+		t.Errorf("%+v", r.records)
+	}
+}
+
+func TestAnEndingGivesItsRuleAndWhatWasFound(t *testing.T) {
+	r := newRig(t)
+	for !r.ended {
+		r.sing()
+	}
+	if !strings.HasSuffix(r.message, strings.TrimSpace(thought)) || RuleNamedIn(r.message) == nil {
+		t.Errorf("after songs: %s", r.message)
+	}
+
+	r = newRig(t)
+	r.reply("tool-calls", saying("The leak is in the pool."), read("a").Part)
+	for !r.ended {
+		r.act(read("a"))
+	}
+	if !strings.HasSuffix(r.message, "The leak is in the pool.") || RuleNamedIn(r.message) != rule.Repeat {
+		t.Errorf("after calls: %s", r.message)
+	}
+}
+
+func TestAnEndingForLongThoughtsSpeaksOfNoLoop(t *testing.T) {
+	r := newRig(t)
+	r.settings.MaxReasoningChars = 500
+	for !r.ended {
+		r.reply("stop", thinking(chapter(r.requests)))
+	}
+	if r.expectIn(r.message, "maxReasoningChars"); strings.Contains(r.message, "looping") {
+		t.Error(r.message)
+	}
+}
+
+func TestEachJobHasOneSwitch(t *testing.T) {
+	r := newRig(t)
+	r.settings.GuardToolCalls, r.settings.ContinueStalls = false, false
+	for range 200 {
+		r.act(read("a"))
+	}
+	r.act(slices.Repeat([]call{read("a")}, 100)...)
+	r.reply("stop", thinking(thought))
+	r.reply("max-tokens", read("b").Part)
+	for range 20 {
+		r.round(announcement)
+	}
+	r.expectHistory()
+	r.expect(r.sing, "steer")
 }

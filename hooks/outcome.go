@@ -1,7 +1,10 @@
 package hooks
 
 import (
+	"crypto/rand"
+	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"dsh-repeat-guard/hooks/rule"
@@ -14,16 +17,39 @@ const maxProposals = 1024
 // proposal is a remedy with what confirming it will do.
 type proposal struct {
 	Remedy
-	finding  *rule.Finding
-	spend    []func(*Memo)
-	observed bool
+	finding *rule.Finding
+	// spend, if set, counts it against the session's budgets.
+	spend           func(*Memo)
+	held            *heldMemo
+	postponesEnding bool
+	observed        bool
+	receipt         receipt
 }
 
-func (p *proposal) alsoSpend(spend func(*Memo)) { p.spend = append(p.spend, spend) }
+// receipt is what a remedy adds to the history. That it was needed also tells how the one before it went.
+type receipt struct {
+	Ending
+	Follows string `json:"follows,omitempty"`
+}
 
-func (p *proposal) spentFrom(m Memo) Memo {
-	for _, spend := range p.spend {
-		spend(&m)
+func (p *proposal) holding(h held) *proposal {
+	p.Hold, p.held = h.text, &h.heldMemo
+	return p
+}
+
+// after returns a memo as it is once the remedy is applied.
+func (p *proposal) after(m Memo) Memo {
+	if m.climb(p.Rung); p.spend != nil {
+		p.spend(&m)
+	}
+	if p.held != nil {
+		m.Turn.Held = *p.held
+	}
+	if p.postponesEnding {
+		m.SinceProgress.NoEndingUntil = m.SinceProgress.Steps + lastResortSteps
+	}
+	if m.Unsettled = p.receipt.ID; p.Rung == RungStop {
+		m.Unsettled = ""
 	}
 	return m
 }
@@ -35,8 +61,9 @@ func (g *Guard) propose(s *session, p *proposal) Verdict {
 	case mode == ModeOff || len(s.proposals) == maxProposals:
 		return verdict
 	case mode == ModeGuard:
-		memo := p.spentFrom(s.Memo)
-		p.Memo, p.Log = &memo, s.logLine(p, p.doing())
+		p.receipt = receipt{Ending{s.recordOf(p), s.Model, s.request.Folder, p.PauseGoal}, s.Unsettled}
+		encoded, _ := json.Marshal(p.receipt)
+		p.Memo, p.Receipt, p.Log = new(p.after(s.Memo)), string(encoded), s.logLine(p, p.doing())
 	case p.Cut != nil && p.Action == rule.Cut:
 		// Only the bridge knows whether the cut would have come in time, and has its excerpt.
 		p.Remedy, p.observed = Remedy{Action: p.Action, Cut: p.Cut}, true
@@ -55,7 +82,11 @@ func (g *Guard) propose(s *session, p *proposal) Verdict {
 // Confirm counts a remedy that was applied, once.
 func (g *Guard) Confirm(c Confirmation) {
 	s := g.sessions[c.Session]
-	if s == nil || s.proposals[c.Remedy] == nil {
+	if s == nil || s.proposals[c.Remedy] == nil || c.Receipt != "" && c.Receipt != s.proposals[c.Remedy].Receipt {
+		// An earlier engine proposed it. Its counters came with the memo, so only the history lacks it.
+		if r := (receipt{}); json.Unmarshal([]byte(c.Receipt), &r) == nil && r.ID != "" {
+			g.record(r, c)
+		}
 		return
 	}
 	defer g.remember(s)
@@ -73,8 +104,22 @@ func (g *Guard) Confirm(c Confirmation) {
 		}
 		s.thisStep.refused = true
 	}
-	s.Memo = p.spentFrom(s.Memo)
-	g.record(s, s.recordOf(p, c), p.PauseGoal)
+	p.receipt.Follows, s.Memo = s.Unsettled, p.after(s.Memo)
+	g.record(p.receipt, c)
+}
+
+// NoEffect takes back the claim that the latest rung was tried. What is left of it is its narrower request.
+func (g *Guard) NoEffect(n NoEffect) {
+	s := g.sessions[n.Session]
+	if s == nil || !slices.Contains([]Rung{RungClean, RungThinkingOff, RungFallback, RungCompact}, s.SinceProgress.LatestRung) {
+		return
+	}
+	defer g.remember(s)
+	since := &s.SinceProgress
+	since.NoEffect, since.LatestRung, s.writer = since.NoEffect.with(since.LatestRung), RungNarrow, s.Model
+	if s.Unsettled != "" {
+		g.recorder.Amend(s.Unsettled, Amendment{Rung: RungNarrow})
+	}
 }
 
 // Witness counts an action that a log shows and that the present settings would not have proposed. r may be nil.
@@ -83,81 +128,92 @@ func (g *Guard) Witness(session string, action rule.Action, r *rule.Rule, endsTu
 	if s == nil {
 		return
 	}
-	record := Record{Kind: action, Session: s.id, Model: s.Model, Turn: s.request.Turn}
+	record := Record{ID: rand.Text(), Kind: action, Session: s.id, Model: s.Model.ID, Turn: s.request.Turn, Outcome: OutcomePending}
 	if r != nil {
 		record.Rule = r.ID
 	}
-	if endsTurn {
-		record.Rung, s.Task.GaveUp = RungStop, true
+	follows := s.Unsettled
+	switch s.Unsettled = record.ID; {
+	case endsTurn:
+		record.Rung, record.Outcome, s.Unsettled, s.Task.GaveUp = RungStop, OutcomeGaveUp, "", true
+	case action == rule.Cut || action == rule.Continuation && r != rule.IdleGoal:
+		s.SinceProgress.Resumes++
+		s.Turn.Held.Questioned = action == rule.Continuation
 	}
-	g.record(s, record, false)
+	g.record(receipt{Ending{Record: record}, follows}, Confirmation{})
 }
 
-// record adds a remedy to the history. That it was needed also tells how the one before it went.
-func (g *Guard) record(s *session, r Record, goalPaused bool) {
+func (g *Guard) record(r receipt, c Confirmation) {
+	earlier := OutcomeLoopedAgain
 	if r.Rule == rule.MaxSteps.ID || r.Rule == rule.MaxFailures.ID { // the user's own limit says nothing of a remedy
-		g.settle(s, OutcomeInterrupted)
+		earlier = OutcomeInterrupted
 	}
-	g.settle(s, OutcomeLoopedAgain)
-	if r.Rung == RungStop {
-		r.Outcome = OutcomeGaveUp
-		r.ID = g.recorder.Add(r)
-		g.bridge.GaveUp(r, goalPaused)
-		return
+	if r.Follows != "" {
+		g.recorder.Amend(r.Follows, Amendment{Outcome: earlier})
 	}
-	r.Outcome = OutcomePending
-	s.Unsettled = g.recorder.Add(r)
+	r.quote(c)
+	if g.recorder.Add(r.Record); r.Rung == RungStop && g.bridge != nil {
+		g.bridge.GaveUp(r.Ending)
+	}
 }
 
-func (g *Guard) settle(s *session, outcome Outcome) {
+func (r *Record) quote(c Confirmation) {
+	if r.Where != rule.Arguments { // their values may be secrets of any shape
+		r.Before, r.After = c.Before, c.After
+	}
+}
+
+func (g *Guard) settle(s *session, outcome Outcome) { g.amend(s, Amendment{Outcome: outcome}) }
+
+// amend gives the open record its outcome.
+func (g *Guard) amend(s *session, outcome Amendment) {
 	if s.Unsettled != "" {
-		g.recorder.Settle(s.Unsettled, outcome)
+		g.recorder.Amend(s.Unsettled, outcome)
 		s.Unsettled = ""
 	}
 }
 
 // observe records what guard mode would first have done. Nothing is resumed, so only the notes are spent.
 func (g *Guard) observe(s *session, p *proposal, c Confirmation) {
-	switch p.Action {
+	switch since := &s.SinceProgress; p.Action {
 	case rule.Note:
-		s.Memo = p.spentFrom(s.Memo)
+		s.Memo = p.after(s.Memo)
 		s.Next = nextMemo{}
 	case rule.Refusal:
-		if s.Spell.Tried.has(RungRefuse) {
+		if since.Tried.has(RungRefuse) {
 			return
 		}
-		s.Spell.Tried |= s.Spell.Tried.only(RungRefuse)
+		since.Tried = since.Tried.with(RungRefuse)
 	case rule.Limit:
 		if s.Task.LimitObserved {
 			return
 		}
 		s.Task.LimitObserved = true
 	}
-	record := s.recordOf(p, c)
+	record := s.recordOf(p)
 	record.Outcome, record.Rung, record.Requests = OutcomeObserved, "", 0
+	record.quote(c)
 	g.recorder.Add(record)
 	g.bridge.Log(s.logLine(p, "observed only"))
 }
 
-func (s *session) recordOf(p *proposal, c Confirmation) Record {
+func (s *session) recordOf(p *proposal) Record {
 	f := p.finding
 	r := Record{
-		Kind: p.Action, Session: s.id, Title: s.title, Turn: s.request.Turn, Parent: s.parent, ParentTurn: s.parentTurn,
-		Model: s.Model, Rule: f.Rule.ID, Reason: reasonOf(f, p.Action), Before: c.Before, After: c.After, Rung: p.Rung,
+		ID: rand.Text(), Kind: p.Action, Session: s.id, Title: s.title, Turn: s.request.Turn, Parent: s.parent, ParentTurn: s.parentTurn,
+		Model: s.writer.ID, Provider: s.writer.Provider, ModelName: s.writer.Name,
+		Rule: f.Rule.ID, Where: f.Where, Reason: reasonOf(f, p.Action), Rung: p.Rung, Outcome: OutcomePending,
 	}
 	if f.Rule == rule.Phrase {
 		r.Phrase = f.Sample
 	}
-	if f.Where == rule.Arguments { // their values may be secrets of any shape
-		r.Before, r.After = "", ""
-	}
 	switch {
 	case p.Rung == RungStop:
-		r.Summary = endedSummary.In(s.Lang())
+		r.Summary, r.Outcome = endedSummary.In(s.Lang()), OutcomeGaveUp
 	case p.Notice != nil:
 		r.Summary = p.Notice.Summary
 	}
-	if p.Rung != RungStop && (p.Action == rule.Cut || p.Action == rule.Continuation) {
+	if p.Notice != nil && (p.Action == rule.Cut || p.Action == rule.Continuation) {
 		r.Requests++
 	}
 	if p.Rung == RungCompact {

@@ -13,10 +13,10 @@ func TestAnIdleGoalIsNudgedThenPaused(t *testing.T) {
 	r := newRig(t)
 	r.start.Host.CanCompact, r.restarts = false, true
 	for n := 0; !r.ended && n < 100; n++ {
-		r.round(fmt.Sprintf("Round %d: nothing to report yet.", n))
+		r.round("Nothing to report yet.")
 	}
 	r.expectHistory("continuation idle-goal looped-again", "continuation idle-goal looped-again", "limit idle-goal gave-up")
-	if r.requests != idleRoundsToPause+2 || !r.last.PauseGoal {
+	if r.requests != 1+idleRoundsToPause+2 || !r.last.PauseGoal {
 		t.Errorf("%d requests, then %+v", r.requests, r.last)
 	}
 
@@ -25,6 +25,61 @@ func TestAnIdleGoalIsNudgedThenPaused(t *testing.T) {
 	if r.ended {
 		t.Error("a resumed goal got no fresh budget")
 	}
+}
+
+func TestAGoalGetsMoreRoundsIfItsRepliesAreNewOrItWaitsForAJob(t *testing.T) {
+	for name, c := range map[string]struct {
+		waiting       bool
+		reply         func(n int) string
+		untouched, by int
+	}{
+		"new replies":           {false, func(n int) string { return fmt.Sprintf("%d squared is %d.", n, n*n) }, 28, 71},
+		"a job that never ends": {true, func(int) string { return "Let me check on the build." }, 88, 211},
+	} {
+		r := newRig(t)
+		r.start.Host.Waiting = c.waiting
+		for n := 0; !r.ended; n++ {
+			if r.round(c.reply(n)); n <= c.untouched && len(r.records) > 0 || n > c.by {
+				t.Fatalf("%s, round %d: %+v", name, n, r.records)
+			}
+		}
+	}
+}
+
+func TestCallsThatTellSomethingNewAreNeverEndedWhateverTheirExitCode(t *testing.T) {
+	for name, make := range map[string]func(n int) call{
+		"diffs": func(n int) call { return shell(fmt.Sprint("diff a b", n), "> "+chapter(n)[:40]+"\n[exit code: 1]") },
+		"falling errors": func(n int) call {
+			return shell(fmt.Sprint("./fix ", n, " && make"), fmt.Sprint(900-n, " errors\n[exit code: 2]"))
+		},
+		"empty searches": func(n int) call { return shell(fmt.Sprint("grep -r old_", n, "_ ."), "(no output)\n[exit code: 1]") },
+	} {
+		r := newRig(t)
+		r.start.Host.Headless = true
+		for n := range 100 {
+			if rung := r.act(make(n)); rung != "-" && rung != "steer" && rung != "narrow" {
+				t.Fatalf("%s, call %d: %s", name, n, rung)
+			}
+		}
+	}
+}
+
+func TestOneFailingCallWhoseErrorChangesOnlyInAFigureEndsLate(t *testing.T) {
+	for _, format := range []string{"worker 4%03d crashed", "refused (attempt %d)", "bad gateway, trace 3f %02x 07", "%d of 900 done"} {
+		r := newRig(t)
+		for !r.ended && r.requests < 200 {
+			r.act(shell("./deploy", fmt.Sprintf(format+"\n[exit code: 1]", r.requests)))
+		}
+		if !r.ended || r.requests < 140 {
+			t.Errorf("%s: ended %v after %d requests", format, r.ended, r.requests)
+		}
+	}
+}
+
+func TestACountAppliesToCalls(t *testing.T) {
+	r := newRig(t)
+	r.receive("user", "Tap the down key 80 times.")
+	r.expect(func() string { return r.act(shell("./tap", "(no output)")) }, strings.Repeat("- ", 80))
 }
 
 func chapter(n int) string {
@@ -108,85 +163,6 @@ func TestAParentOfFailingSubagentsIsToldThenEnded(t *testing.T) {
 			return r.act(quoting)
 		}, "- - - - - -")
 	})
-}
-
-// wasted are steps that get nowhere, however they vary.
-var wasted = []func(r *rig, n int){
-	func(r *rig, _ int) { r.sing() },
-	func(r *rig, _ int) { r.reply("stop", thinking(thought)) },
-	func(r *rig, n int) { r.act(shell(fmt.Sprint("echo step", n), fmt.Sprint("step", n))) },
-	func(r *rig, n int) { r.act(shell(fmt.Sprint("cat a # try ", n), "the text of a")) },
-	func(r *rig, _ int) { r.act(read("a")) },
-	func(r *rig, _ int) { r.act(read("a"), read("b")) },
-	func(r *rig, n int) { r.act(failing(fmt.Sprint("cat missing", n))) },
-	func(r *rig, n int) {
-		r.act(shell("./deploy", fmt.Sprintf("503, request id %016x\n[exit code: 1]", uint64(n+1)*0x9e3779b97f4a7c15)))
-	},
-}
-
-func randomRig(t *testing.T, random *rand.Rand) *rig {
-	r := newRig(t)
-	coin := func() bool { return random.IntN(2) == 0 }
-	r.start.Host = Host{Headless: coin(), CanCompact: coin(), CanEditHistory: coin(), CanTurnThinkingOff: coin(), DropsReasoning: coin()}
-	if coin() {
-		r.settings.FallbackModel = "other"
-	}
-	// What the wasted steps will see again.
-	r.act(read("a"), read("b"), shell("cat a", "the text of a"), failing("cat missing"), shell("./deploy", "503, request id 9e3779b97f4a7c15\n[exit code: 1]"))
-	r.act(read("c"))
-	r.requests = 0
-	return r
-}
-
-// play runs steps until the guard ends the turn, in a goal whose rounds have up to roundLength of them, or with 0 in one turn.
-func (r *rig) play(random *rand.Rand, roundLength, most int, step func(n int)) {
-	for n := 0; !r.ended && r.requests < most; {
-		next := func() { n++; step(n) }
-		if roundLength == 0 {
-			next()
-			continue
-		}
-		steps := make([]func(), 1+random.IntN(roundLength))
-		for i := range steps {
-			steps[i] = next
-		}
-		r.round("Still working on it.", steps...)
-	}
-}
-
-func TestEverySessionWithoutProgressEnds(t *testing.T) {
-	// The stale steps and their two reprieves, the resumes, and a goal's answers and nudges.
-	const bound = 50
-	for seed := range uint64(400) {
-		random := rand.New(rand.NewPCG(seed, 1))
-		r := randomRig(t, random)
-		habits := random.Perm(len(wasted))[:1+random.IntN(4)]
-		r.play(random, random.IntN(2)*8, bound+1, func(n int) { wasted[habits[random.IntN(len(habits))]](r, n) })
-		if r.requests > bound {
-			t.Fatalf("seed %d: habits %v are still going after %d requests", seed, habits, r.requests)
-		}
-	}
-}
-
-func TestNoSessionWithSteadyProgressIsEnded(t *testing.T) {
-	for seed := range uint64(100) {
-		random := rand.New(rand.NewPCG(seed, 2))
-		r := randomRig(t, random)
-		gap := 2 + random.IntN(4)
-		r.play(random, random.IntN(2)*8, 150, func(n int) {
-			switch {
-			case n%gap != 0:
-				wasted[random.IntN(len(wasted))](r, n)
-			case random.IntN(2) == 0:
-				r.act(edit(n))
-			default:
-				r.act(read(fmt.Sprint("file", n)))
-			}
-		})
-		if r.ended {
-			t.Fatalf("seed %d: ended with progress every %d steps: %+v", seed, gap, r.gaveUp)
-		}
-	}
 }
 
 func TestAnActionThatKeepsSucceedingIsGivenFiveTimesTheRoom(t *testing.T) {

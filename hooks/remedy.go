@@ -29,13 +29,20 @@ type Remedy struct {
 	// Refusal is the error that a call gets in place of running. With a Rewrite, that is the reply's last call.
 	Refusal string  `json:"refusal,omitempty"`
 	Notice  *Notice `json:"notice,omitempty"`
+	// Hold is the answer so far, for a later reply to complete. The bridge keeps it for the turn, and sends it as StepStart.Held.
+	// If the turn's last reply gets no verdict in time, the bridge puts it before that reply.
+	Hold string `json:"hold,omitempty"`
 	// CompactSteps asks to compact that many of the latest steps before the notice is read.
 	CompactSteps int  `json:"compactSteps,omitempty"`
 	PauseGoal    bool `json:"pauseGoal,omitempty"`
 	// FailRun makes a headless run exit with an error.
 	FailRun bool `json:"failRun,omitempty"`
+	// YieldsTo lists the sources whose message, if one comes first, overrules CompactSteps and FailRun.
+	YieldsTo []string `json:"yieldsTo,omitempty"`
 	// Log is the line for stderr.
 	Log string `json:"log,omitempty"`
+	// Receipt lets a later engine record the remedy, if this one dies before it is confirmed. It is opaque.
+	Receipt string `json:"receipt,omitempty"`
 	// Memo is the session's memo once the remedy is applied.
 	Memo *Memo `json:"memo,omitempty"`
 }
@@ -46,15 +53,14 @@ type Cut struct {
 	Keep  int `json:"keep"`
 }
 
-// Rewrite changes a reply before dsh stores it.
+// Rewrite changes a reply before the agent stores it.
 type Rewrite struct {
 	// Closing follows what the cut kept.
 	Closing string `json:"closing,omitempty"`
-	// Opening comes before the answer.
-	Opening string `json:"opening,omitempty"`
-	// RestoreAnswer puts the answer that was last nudged before this one, or in its place if this is a placeholder.
-	RestoreAnswer bool `json:"restoreAnswer,omitempty"`
-	DropAnswer    bool `json:"dropAnswer,omitempty"`
+	// Answer, if set, stands in place of all the reply's answer text, whatever Cut says.
+	Answer string `json:"answer,omitempty"`
+	// KeepFinish: the reply still ends as the provider said, such as at the output limit, and not as a plain stop.
+	KeepFinish bool `json:"keepFinish,omitempty"`
 }
 
 // Notice is a message to the model, shown to the user as a folded row.
@@ -62,8 +68,6 @@ type Notice struct {
 	ID      string       `json:"id"`
 	Parts   []NoticePart `json:"parts"`
 	Summary string       `json:"summary"`
-	// HoldAnswer asks to keep this step's answer for Rewrite.RestoreAnswer.
-	HoldAnswer bool `json:"holdAnswer,omitempty"`
 }
 
 // NoticePart is one block of a notice.

@@ -1,15 +1,17 @@
 package hooks
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
 
+	"dsh-repeat-guard/hooks/agents"
 	"dsh-repeat-guard/hooks/rule"
+	"dsh-repeat-guard/hooks/text"
 )
 
 const thought = "The parser is at fault, so the next step is to print the marker and read what it says.\n"
@@ -26,7 +28,7 @@ type rig struct {
 	settings Settings
 	start    StepStart
 	records  []Record
-	gaveUp   []Record
+	gaveUp   []Ending
 	memo     Memo
 	// restarts kills the engine before each step.
 	restarts bool
@@ -35,10 +37,12 @@ type rig struct {
 	opened   Opened
 	last     *Remedy
 	ended    bool
+	// message is the answer of the latest reply, as it is stored.
+	message string
 }
 
 func newRig(t *testing.T) *rig {
-	r := &rig{T: t, settings: Defaults(), start: StepStart{Session: "s", Model: "m", Turn: 1}, now: time.Unix(1_800_000_000, 0)}
+	r := &rig{T: t, settings: Defaults(), start: StepStart{Session: "s", Model: Model{ID: "m"}, Turn: 1}, now: time.Unix(1_800_000_000, 0)}
 	r.start.Host = Host{CanCompact: true, CanEditHistory: true, CanTurnThinkingOff: true}
 	r.restart()
 	return r
@@ -48,7 +52,7 @@ func (r *rig) restart() {
 	var memo Memo
 	wire, _ := json.Marshal(r.memo)
 	r.must(json.Unmarshal(wire, &memo))
-	r.guard = New(func(string) *Settings { return &r.settings }, r, r)
+	r.guard = New(agents.Dsh, func(Model) *Settings { return &r.settings }, r, r)
 	r.guard.Restore(map[string]Memo{"s": memo})
 }
 
@@ -58,8 +62,8 @@ func (r *rig) must(err error) {
 	}
 }
 
-func (r *rig) Log(string)                   {}
-func (r *rig) GaveUp(record Record, _ bool) { r.gaveUp = append(r.gaveUp, record) }
+func (r *rig) Log(string)           {}
+func (r *rig) GaveUp(ending Ending) { r.gaveUp = append(r.gaveUp, ending) }
 
 func (r *rig) Remember(session string, memo Memo) {
 	if session == "s" {
@@ -69,12 +73,13 @@ func (r *rig) Remember(session string, memo Memo) {
 
 func (r *rig) Add(record Record) string {
 	r.records = append(r.records, record)
-	return strconv.Itoa(len(r.records) - 1)
+	return record.ID
 }
 
-func (r *rig) Settle(id string, outcome Outcome) {
-	index, _ := strconv.Atoi(id)
-	r.records[index].Outcome = outcome
+func (r *rig) Amend(id string, later Amendment) {
+	record := &r.records[slices.IndexFunc(r.records, func(record Record) bool { return record.ID == id })]
+	record.Outcome, record.RecoveredBy = cmp.Or(later.Outcome, record.Outcome), cmp.Or(later.RecoveredBy, record.RecoveredBy)
+	record.Rung = cmp.Or(later.Rung, record.Rung)
 }
 
 // apply returns the remedy's rung, or "-".
@@ -85,7 +90,11 @@ func (r *rig) apply(v Verdict) string {
 	if v.Remedy.Memo != nil {
 		r.memo = *v.Remedy.Memo
 	}
-	r.guard.Confirm(Confirmation{Session: r.start.Session, Remedy: v.Remedy.ID, Before: "before", After: "after"})
+	r.start.Held = cmp.Or(v.Remedy.Hold, r.start.Held)
+	if v.Remedy.Rewrite != nil {
+		r.message = cmp.Or(v.Remedy.Rewrite.Answer, r.message)
+	}
+	r.guard.Confirm(Confirmation{Session: r.start.Session, Remedy: v.Remedy.ID, Receipt: v.Remedy.Receipt, Before: "before", After: "after"})
 	r.ended = r.ended || v.Remedy.Rung == RungStop
 	if v.Remedy.Rung == "" {
 		return "-"
@@ -116,9 +125,16 @@ func (r *rig) reply(finish string, parts ...Part) string {
 	if !r.open() {
 		return "stop"
 	}
+	r.message = ""
 	for i, part := range parts {
 		part.Stream, part.Block = r.start.Stream, i
+		if part.Where == rule.Answer {
+			r.message = part.Text
+		}
 		if verdict := r.guard.Feed(part); verdict.Remedy != nil {
+			if cut := verdict.Remedy.Cut; cut != nil && part.Where == rule.Answer {
+				r.message = part.Text[:text.Offset(part.Text, cut.Keep)]
+			}
 			rung := r.apply(verdict)
 			if verdict.Remedy.Rewrite != nil {
 				r.guard.EndStep(StepEnd{Stream: r.start.Stream})
@@ -155,7 +171,7 @@ func read(path string) call {
 	return call{Part: calling("read", map[string]any{"file_path": path}), result: "the text of " + path}
 }
 
-func failing(command string) call { return shell(command, "no such thing\n[exit code: 1]") }
+func failing(command string) call { return shell(command, "no such thing\n[exit code: 2]") }
 
 func edit(n int) call {
 	return call{Part: calling("edit", map[string]any{"file_path": "a", "old_string": fmt.Sprint("v", n), "new_string": fmt.Sprint("v", n+1)}), result: "ok"}
@@ -190,15 +206,15 @@ func (r *rig) act(calls ...call) string {
 	return rung
 }
 
-func (r *rig) receive(source, text string) {
-	r.must(r.guard.Receive(Message{r.start.Session, source, text}))
-	r.must(r.guard.Read(History{Session: r.start.Session, Messages: []Quotable{{source, text}}}))
+func (r *rig) receive(source, words string) {
+	r.must(r.guard.Receive(Message{r.start.Session, source, words, r.start.Host.Subagent}))
+	r.must(r.guard.Read(History{Session: r.start.Session, Messages: []Quotable{{source, words}}}))
 }
 
 func (r *rig) endTurn(reason string) {
 	r.guard.EndTurn(TurnEnd{r.start.Session, reason})
 	r.start.Turn++
-	r.start.Step = 0
+	r.start.Step, r.start.Held = 0, ""
 }
 
 // round plays one round of a goal: its steps, then answers until one is let stand.

@@ -1,11 +1,13 @@
 package hooks
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"dsh-repeat-guard/hooks/agents"
+	"dsh-repeat-guard/hooks/intent"
 	"dsh-repeat-guard/hooks/reasoning"
-	"dsh-repeat-guard/hooks/stalls"
 	"dsh-repeat-guard/hooks/text"
 	"dsh-repeat-guard/hooks/toolcalls"
 )
@@ -17,33 +19,41 @@ const titleLength = 80
 
 type session struct {
 	Memo
+	reading
 	id         string
+	agent      *agents.Profile
+	idle       bool
 	remembered Memo
 	request    StepStart // the latest
-	title      string
+	// writer is the model of the latest step: the session's own, or the fallback model.
+	writer Model
+	title  string
 	// parent and parentTurn place a subagent under the turn that the user sees.
 	parent     string
 	parentTurn int
 
-	context  reasoning.Context
-	readUpTo string
-	calls    toolcalls.Tracker
-	said     sentenceSet
-	// requests counts the session's steps. The calls of one step are one attempt, and thisStep is what they have drawn.
-	requests  int
 	thisStep  callsOfStep
 	proposals map[int]*proposal
 }
 
-// isRequest reports a sender who is waiting for the answer. Another agent is one only to its subagent,
-// or two agents could refill each other's budgets for ever.
-func (s *session) isRequest(source string) bool {
-	return IsFromUser(source) || s.request.Host.Subagent && (source == "agent-message" || source == "coordinator")
+// reading is the large part of a session. The guard can do without it, and builds it up again.
+type reading struct {
+	context  reasoning.Context
+	readUpTo string
+	calls    *toolcalls.Tracker
+	said     said
 }
 
-// IsFromUser reports a message that a person wrote or scheduled.
-func IsFromUser(source string) bool {
-	return slices.Contains([]string{"user", "user-question-reply", "im", "schedule"}, source)
+// userSources are those of a message that a person wrote or scheduled.
+var userSources = []string{"user", "user-question-reply", "im", "schedule"}
+
+// IsFromUser reports a message from one of them.
+func IsFromUser(source string) bool { return slices.Contains(userSources, source) }
+
+// isRequest reports a sender who is waiting for the answer. Another agent is one only to its subagent,
+// or two agents could refill each other's budgets for ever.
+func isRequest(source string, toSubagent bool) bool {
+	return IsFromUser(source) || toSubagent && (source == "agent-message" || source == "coordinator")
 }
 
 // Receive takes a message that has entered a session.
@@ -54,9 +64,9 @@ func (g *Guard) Receive(m Message) error {
 	}
 	defer g.remember(s)
 	switch {
-	case s.isRequest(m.Source):
+	case isRequest(m.Source, m.Subagent || s.request.Host.Subagent):
 		g.startAfresh(s)
-		s.Task.Request = stalls.Hear(m.Text)
+		s.Task.Request, s.Turn.OwesAnswer = intent.Read(m.Text), true
 		if lang := languageOf(m.Text); lang != "" {
 			s.UserLang, s.ModelLang = lang, ""
 		}
@@ -70,20 +80,24 @@ func (g *Guard) Receive(m Message) error {
 		s.Turn.InRound = true
 	case m.Source == "subagent-settled" && isEnding(m.Text):
 		s.Task.SubagentsEnded++
-	case m.Source == "subagent-settled":
+	case m.Source == "subagent-settled" || m.Source == "agent-message":
+		s.tracker().Heard()
 		// The first line only names the subagent.
 		if _, report, _ := strings.Cut(m.Text, "\n"); s.said.add(report) > 0 {
-			g.progress(s)
+			g.progress(s, ByWork)
 		}
+	case strings.HasSuffix(m.Source, "tool-jobs"): // a job has ended, and that must not be compacted away
+		s.tracker().Heard()
+		s.SinceProgress.KnownSteps = 0
 	}
 	return nil
 }
 
 func (g *Guard) startAfresh(s *session) {
 	g.settle(s, OutcomeInterrupted)
-	s.Task, s.Spell, s.Next = taskMemo{}, spellMemo{}, nextMemo{}
+	s.Task, s.SinceProgress, s.Next = taskMemo{}, progressMemo{}, nextMemo{}
 	s.Turn = turnMemo{Step: s.Turn.Step}
-	s.calls, s.said, s.proposals = toolcalls.Tracker{}, nil, nil
+	s.calls, s.said, s.proposals = nil, said{}, nil
 }
 
 // Read gives the rules the turn's context. They keep fingerprints of it, never the text.
@@ -94,7 +108,7 @@ func (g *Guard) Read(h History) error {
 	}
 	for _, m := range h.Messages {
 		switch {
-		case s.isRequest(m.Source):
+		case isRequest(m.Source, s.request.Host.Subagent):
 			s.context.AddRequest(m.Text)
 		case m.Source != Source: // a recap would excuse the loop that it quotes
 			s.context.AddSource(m.Text)
@@ -125,9 +139,10 @@ func (g *Guard) EndTurn(end TurnEnd) {
 	}
 	switch {
 	case s.Task.GaveUp || !completed:
-		s.Spell = spellMemo{}
+		s.SinceProgress = progressMemo{}
 	case s.Turn.InRound && !s.Turn.RoundMoved:
-		s.Spell.IdleRounds++
+		s.SinceProgress.IdleRounds++
+		s.SinceProgress.Idleness += cmp.Or(s.Turn.RoundIdleness, repeatedRound)
 	}
 	s.Turn, s.Next, s.proposals = turnMemo{}, nextMemo{}, nil
 	g.remember(s)
@@ -147,5 +162,22 @@ func (g *Guard) place(s *session, r StepStart) {
 			s.parentTurn = above.request.Turn
 		}
 	}
-	s.request, s.Model = r, r.Model
+	r.Held, r.Tools = "", nil
+	s.request, s.Model, s.writer = r, r.Model, r.Model
+}
+
+// beginStep counts a request, and returns what the ladder had planned for it.
+func (g *Guard) beginStep(s *session, r StepStart) (next nextMemo) {
+	g.wake(s)
+	g.place(s, r)
+	if r.Step != s.Turn.Step { // not a retry
+		s.Turn.Step = r.Step
+		s.Turn.Steps++
+		s.Task.Steps++
+		s.SinceProgress.Steps++
+		s.SinceProgress.KnownSteps++
+	}
+	next, s.Next, s.proposals = s.Next, nextMemo{}, nil
+	s.thisStep = callsOfStep{stalenessBefore: s.SinceProgress.Staleness}
+	return next
 }

@@ -1,9 +1,10 @@
 package hooks
 
 import (
+	"maps"
+
 	"dsh-repeat-guard/hooks/reasoning"
 	"dsh-repeat-guard/hooks/rule"
-	"dsh-repeat-guard/hooks/toolcalls"
 )
 
 // The values of Settings.Mode.
@@ -23,10 +24,13 @@ type Settings struct {
 	FoldSummary  string   `json:"foldSummary" jsonschema:"maxLength=120"`
 	Mode         string   `json:"mode" jsonschema:"enum=guard,enum=observe,enum=off"`
 
-	Sensitivity       string `json:"sensitivity" jsonschema:"enum=phrases,enum=cautious,enum=normal,enum=eager"`
-	GuardAnswers      bool   `json:"guardAnswers"`
-	GuardArguments    bool   `json:"guardArguments"`
-	MaxReasoningChars int    `json:"maxReasoningChars" jsonschema:"minimum=0,maximum=100000000"`
+	Sensitivity string `json:"sensitivity" jsonschema:"enum=phrases,enum=cautious,enum=normal,enum=eager"`
+	// GuardToolCalls and ContinueStalls each cover a whole job, whatever the switches of its rules say.
+	GuardToolCalls    bool `json:"guardToolCalls"`
+	ContinueStalls    bool `json:"continueStalls"`
+	GuardAnswers      bool `json:"guardAnswers"`
+	GuardArguments    bool `json:"guardArguments"`
+	MaxReasoningChars int  `json:"maxReasoningChars" jsonschema:"minimum=0,maximum=100000000"`
 
 	MaxResumes            int    `json:"maxResumes" jsonschema:"minimum=0,maximum=100"`
 	CleanContext          bool   `json:"cleanContext"`
@@ -54,6 +58,8 @@ func Defaults() Settings {
 		Mode:      ModeGuard,
 
 		Sensitivity:    "normal",
+		GuardToolCalls: true,
+		ContinueStalls: true,
 		GuardAnswers:   true,
 		GuardArguments: true,
 
@@ -83,11 +89,17 @@ func (s *Settings) ReasoningConfig() reasoning.Config {
 	}
 }
 
-// ToolConfig returns the part of the settings that the tool-call rules use.
-func (s *Settings) ToolConfig() toolcalls.Config {
-	return toolcalls.Config{
-		Off:         s.Off,
-		RefuseAfter: s.RefuseAfter,
-		Exempt:      s.ExemptTools,
+// RulesOff returns the switches that are off, by themselves or with their whole job.
+func (s *Settings) RulesOff() rule.Off {
+	if s.GuardToolCalls && s.ContinueStalls {
+		return s.Off
 	}
+	off := rule.Off{}
+	maps.Copy(off, s.Off)
+	for _, r := range rule.All() {
+		if !s.GuardToolCalls && (r.Action == rule.Note || r == rule.CallFlood) || !s.ContinueStalls && r.Action == rule.Continuation {
+			off[r.Switch] = true
+		}
+	}
+	return off
 }

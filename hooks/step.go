@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-repeat-guard/hooks/dshtools"
+	"dsh-repeat-guard/hooks/agents"
 	"dsh-repeat-guard/hooks/reasoning"
 	"dsh-repeat-guard/hooks/rule"
-	"dsh-repeat-guard/hooks/stalls"
 	"dsh-repeat-guard/hooks/toolcalls"
 
 	"github.com/cespare/xxhash/v2"
@@ -20,8 +19,12 @@ const (
 	blocksPerStep = 2
 	// Longer arguments are told apart by their digest alone.
 	readableArguments = 8 << 10
-	// answerSample is how much of an answer shows whether it is new.
-	answerSample = 16 << 10
+	// maxAnswerBytes is past any output limit, and keeps a held answer within one message to the engine.
+	maxAnswerBytes = 2 << 20
+	// thoughtWindow is how many bytes are kept of the end of the reasoning.
+	thoughtWindow = 16 << 10
+	// After this many resumes only a sustained loop cuts: a harmless tic must not cost the turn.
+	resumesForFillers = 2
 )
 
 // step is one reply while it streams.
@@ -30,13 +33,14 @@ type step struct {
 	judge   *Judge
 	// template is what each block is judged with, but for its Where.
 	template reasoning.Block
-	detour   bool
+	detour   Rung
+	tools    []string
+	held     held
 	blocks   []*block // by index
 
-	reply  stalls.Reply
-	answer strings.Builder
-	script scriptCount
-	batch  toolcalls.Batch
+	thought []byte
+	answer  strings.Builder
+	batch   toolcalls.Batch
 	// call is the latest one, which is complete once another begins.
 	call       *block
 	callsFlood bool
@@ -53,8 +57,8 @@ type block struct {
 // Open starts on a request.
 func (g *Guard) Open(r StepStart) (Opened, error) {
 	switch {
-	case len(r.Model) > maxNameBytes:
-		return Opened{}, fmt.Errorf("%w: model must have at most %d bytes", ErrInvalid, maxNameBytes)
+	case max(len(r.Model.ID), len(r.Model.Provider), len(r.Model.Name)) > maxNameBytes:
+		return Opened{}, fmt.Errorf("%w: a model's names must have at most %d bytes", ErrInvalid, maxNameBytes)
 	case g.steps[r.Stream] != nil:
 		return Opened{}, fmt.Errorf("%w: stream %d is already open", ErrInvalid, r.Stream)
 	case len(g.steps) >= maxStreams:
@@ -65,45 +69,41 @@ func (g *Guard) Open(r StepStart) (Opened, error) {
 		return Opened{}, err
 	}
 	defer g.remember(s)
-	g.wake(s)
-	g.place(s, r)
-	if r.Step != s.Turn.Step { // not a retry
-		s.Turn.Step = r.Step
-		s.Turn.Steps++
-		s.Spell.Steps++
-	}
-	next := s.Next
-	s.requests++
-	s.Next, s.thisStep, s.proposals = nextMemo{}, callsOfStep{}, nil
+	next := g.beginStep(s, r)
 	settings, mode := g.settings(s)
 	if mode == ModeOff {
 		return Opened{}, nil
 	}
 
-	st := &step{session: s, judge: g.judge(settings), template: reasoning.Block{
+	since := s.SinceProgress
+	st := &step{session: s, judge: g.judge(settings), tools: r.Tools, held: s.Turn.Held.with(r.Held), template: reasoning.Block{
 		Context: &s.context,
 		// After an outage, a filler may lie far behind healthy thought that a cut would discard.
-		SustainedOnly: sparesFillers(settings, s.Spell.Resumes) || r.Host.DropsReasoning || r.Rejoined,
+		SustainedOnly: sparesFillers(settings, since.Resumes) || r.Host.DropsReasoning || r.Rejoined,
 	}}
-	if rebuilt := s.Spell.Rebuilt; !s.Spell.Endless {
-		st.template.Rebuilt = slices.DeleteFunc(rebuilt[:], func(fingerprint uint32) bool { return fingerprint == 0 })
+	if since.OutputLimits == 0 { // a text that has run to the output limit has shown that it does not end
+		st.template.EarlierCuts = slices.DeleteFunc(since.Cuts[:], func(fingerprint uint32) bool { return fingerprint == 0 })
 	}
 	g.steps[r.Stream] = st
 	opened := Opened{Watch: true, ReadUpTo: s.readUpTo}
 	if limit := s.limit(settings); limit != nil && !r.Rejoined {
-		opened.Verdict = g.propose(s, s.ending(limit, rule.Limit))
+		opened.Verdict = g.propose(s, st.withFindings(s.ending(limit, rule.Limit), st.held))
 	}
 	if mode == ModeGuard {
 		opened.SendCleaned = settings.CleanContext
-		if s.offers(settings, RungClean) {
+		if settings.CleanContext && r.Host.CanEditHistory {
 			opened.CleanLoops, opened.CleanNotices = next.CleanLoops, next.CleanNotices
 		}
-		opened.ThinkingOff, st.detour = next.Detour == RungThinkingOff, next.Detour != ""
+		opened.ThinkingOff, st.detour = next.Detour == RungThinkingOff, next.Detour
 		if next.Detour == RungFallback {
-			opened.Model = settings.FallbackModel
+			opened.Model, s.writer = settings.FallbackModel, Model{ID: settings.FallbackModel}
 		}
 	}
 	return opened, nil
+}
+
+func sparesFillers(settings *Settings, resumes int) bool {
+	return resumes >= min(resumesForFillers, settings.MaxResumes)
 }
 
 // Feed judges the next part of a reply. One for a stream that is not open is ignored: it may have just ended.
@@ -118,12 +118,17 @@ func (g *Guard) Feed(part Part) Verdict {
 		return Verdict{}
 	}
 	if flood := st.readCall(b, previousCall, part.Text); flood != nil {
-		return g.propose(st.session, st.stopCall(flood, nil))
+		return g.propose(st.session, st.stopCall(flood, rule.Cut))
 	}
-	if b.finding != nil || b.Feed(part.Text) == nil {
+	found := b.finding != nil
+	f := b.Feed(part.Text)
+	if st.detour == RungThinkingOff && len(st.thought) > len(placeholder) { // the provider has no such switch
+		g.NoEffect(NoEffect{st.session.id})
+	}
+	if f == nil || found || len(st.held.text)+st.answer.Len() >= maxAnswerBytes {
 		return Verdict{}
 	}
-	return g.propose(st.session, st.cut(b, b.finding))
+	return g.propose(st.session, st.cut(b, f))
 }
 
 func (st *step) blockFor(part Part) *block {
@@ -133,15 +138,17 @@ func (st *step) blockFor(part Part) *block {
 	}
 	// A block that was let go cannot come back: its offsets would start from the middle.
 	if at == 0 && len(st.blocks) == blocksPerStep {
+		st.listen(part.Where, part.Text)
 		return nil
 	}
 	facts := st.template
 	facts.Where = part.Where
 	b := &block{BlockJudge: st.judge.Block(facts), index: part.Block}
-	if part.Where == rule.Arguments {
-		b.tool, b.digest, st.call = dshtools.ToolName(part.Tool), xxhash.New(), b
-	} else {
-		b.listen = st.listen
+	if b.listen = st.listen; part.Where == rule.Arguments {
+		b.tool, b.digest, st.call = agents.ToolName(part.Tool), xxhash.New(), b
+	}
+	if part.Where == rule.Answer && st.answer.Len() > 0 {
+		st.answer.WriteString("\n\n")
 	}
 	if st.blocks = slices.Insert(st.blocks, at, b); len(st.blocks) > blocksPerStep {
 		st.blocks = slices.Delete(st.blocks, 0, 1)
@@ -150,10 +157,14 @@ func (st *step) blockFor(part Part) *block {
 }
 
 func (st *step) listen(where rule.Where, piece string) {
-	st.reply.Read(where, piece)
-	st.script.add(piece)
-	if where == rule.Answer {
-		st.answer.WriteString(piece[:min(len(piece), answerSample-st.answer.Len())])
+	switch where {
+	case rule.Answer:
+		st.answer.WriteString(piece[:max(0, min(len(piece), maxAnswerBytes-st.answer.Len()))])
+	case rule.Reasoning:
+		if len(st.thought) > 2*thoughtWindow {
+			st.thought = append(st.thought[:0], st.thought[len(st.thought)-thoughtWindow:]...)
+		}
+		st.thought = append(st.thought, piece...)
 	}
 }
 
@@ -171,42 +182,7 @@ func (st *step) readCall(b, previous *block, piece string) *rule.Finding {
 	if len(arguments) == readableArguments {
 		arguments = fmt.Sprint(previous.digest.Sum64())
 	}
-	flood := st.batch.Add(st.judge.settings.ToolConfig(), dshtools.Call(previous.tool, arguments))
+	flood := st.batch.Add(st.session.toolConfig(st.judge.settings), st.session.describe(previous.tool, arguments))
 	st.callsFlood = flood != nil
 	return flood
-}
-
-// cut plans the remedy for a loop in one block.
-func (st *step) cut(b *block, f *rule.Finding) *proposal {
-	cut := &Cut{Block: b.index, Keep: f.Keep}
-	if f.Where == rule.Arguments {
-		f.Tool = b.tool
-		return st.stopCall(f, cut)
-	}
-	p := st.interrupt(f)
-	p.Cut = cut
-	if f.Where != b.block.Where {
-		p.Rewrite.Closing = thinkClosing
-	}
-	return p
-}
-
-// stopCall plans to end the reply inside its last call, which then does not run.
-func (st *step) stopCall(f *rule.Finding, cut *Cut) *proposal {
-	p := st.interrupt(f)
-	p.Cut, p.Refusal = cut, Marker+" "+callStopped.In(st.session.Lang())
-	return p
-}
-
-func (st *step) interrupt(f *rule.Finding) *proposal {
-	st.noteLanguage()
-	p := st.session.resume(st.judge.settings, f, rule.Cut, true)
-	if p.Rung == RungStop && st.call != nil { // a call's result must follow it
-		p.endsAtNextRequest()
-	}
-	return p
-}
-
-func (st *step) noteLanguage() {
-	st.session.ModelLang = cmp.Or(st.script.language(), st.session.ModelLang)
 }

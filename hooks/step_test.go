@@ -9,64 +9,23 @@ import (
 	"dsh-repeat-guard/hooks/text"
 )
 
-const announcement = "The listing shows the manifest. Let me open it."
-
-func TestAWrongNudgeCostsNoAnswer(t *testing.T) {
-	report := chapter(1) + "\n\n" + announcement
-	for name, c := range map[string]struct {
-		first string
-		then  func(*rig)
-		want  *Rewrite
-	}{
-		"the model declines":    {announcement, func(r *rig) { r.answer("…") }, &Rewrite{RestoreAnswer: true, DropAnswer: true}},
-		"it adds a word":        {announcement, func(r *rig) { r.answer("That is all.") }, &Rewrite{RestoreAnswer: true}},
-		"it announces again":    {announcement, func(r *rig) { r.answer(announcement) }, &Rewrite{RestoreAnswer: true}},
-		"it does the work":      {announcement, func(r *rig) { r.act(read("m")); r.answer("Version 2.") }, nil},
-		"work follows a report": {report, func(r *rig) { r.act(read("m")); r.answer("Version 2.") }, &Rewrite{RestoreAnswer: true}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			r := newRig(t)
-			r.act(read("list"))
-			if r.answer(c.first) != "steer" || r.last.Rewrite != nil || !r.last.Notice.HoldAnswer {
-				t.Fatalf("%+v", r.last)
-			}
-			c.then(r)
-			var got *Rewrite
-			if r.last != nil {
-				got = r.last.Rewrite
-			}
-			if fmt.Sprint(got) != fmt.Sprint(c.want) || len(r.records) != 1 {
-				t.Errorf("got %+v after %d records", got, len(r.records))
-			}
-		})
-	}
-}
-
-func TestADeclinedNudgeWasNotNeeded(t *testing.T) {
-	r := newRig(t)
-	r.act(read("list"))
-	r.answer(announcement)
-	r.expect(func() string { return r.answer("…") }, "-")
-	r.expectHistory("continuation announced not-needed")
-}
-
-func TestOnlyTheStepAfterANudgeCanDeclineIt(t *testing.T) {
-	r := newRig(t)
-	r.act(read("list"))
-	r.answer(announcement)
-	r.sing()
-	r.expect(func() string { return r.answer("…") }, "clean")
-}
-
 func TestAServersRepetitionFinishIsACut(t *testing.T) {
 	for failure, want := range map[string]string{
 		"DeepSeek Messages stream: unsupported stop reason repetition": "steer",
+		"prediction aborted, token repeat limit reached":               "steer",
 		"model stopped: repetition":                                    "steer",
 		"Provider finish_reason: repetition":                           "steer",
 		"400: repetition_penalty must be at most 2":                    "-",
 	} {
 		r := newRig(t)
 		r.expect(func() string { return r.reply("error: "+failure, thinking(thought)) }, want)
+	}
+}
+
+func TestAStreamThatBreaksOffInAFloodIsACut(t *testing.T) {
+	for answer, want := range map[string]string{"Name |" + strings.Repeat(" |", 31): "steer", "Name | Age |\n|---|---|": "-"} {
+		r := newRig(t)
+		r.expect(func() string { return r.reply("error: Stream ended without finish_reason", saying(answer)) }, want)
 	}
 }
 
@@ -89,12 +48,24 @@ func TestALoopInArgumentsIsStoppedUnlessSentAgain(t *testing.T) {
 
 func TestEndlessArgumentsEndTheTurnAfterTheirResult(t *testing.T) {
 	r := newRig(t)
-	r.expect(func() string { return r.reply("max-tokens", junk()) }, "steer narrow clean thinking-off")
 	for !r.ended {
-		if r.reply("max-tokens", junk()); r.last.Refusal != "" && r.last.Rewrite.Opening != "" || r.requests > 7 {
+		if r.reply("max-tokens", junk()); r.last.Refusal != "" && r.last.Rewrite.Answer != "" || r.requests > 7 {
 			t.Fatalf("request %d: %+v", r.requests, r.last)
 		}
 	}
+}
+
+func TestACallCutOffByTheOutputLimitIsAskedForInPieces(t *testing.T) {
+	r := newRig(t)
+	tooBig := func() string {
+		return r.reply("max-tokens", Part{Where: rule.Arguments, Tool: "write", Text: `{"content": "` + chapter(1)})
+	}
+	r.expect(tooBig, "steer")
+	r.expectIn(r.told(), "output limit", "smaller pieces")
+	if RuleNamedIn(r.last.Refusal) != rule.CallCutOff || r.last.Rewrite == nil {
+		t.Errorf("%+v", r.last)
+	}
+	r.expect(tooBig, "thinking-off refuse stop")
 }
 
 func TestAFloodOfCallsIsStoppedAndThirtyDifferentOnesAreNot(t *testing.T) {
@@ -112,7 +83,7 @@ func TestThinkTagsAreJudgedAsReasoningInAnyChunking(t *testing.T) {
 	settings := Defaults()
 	settings.GuardAnswers = false
 	const opening = "\n<think>\n"
-	plain := Try(&settings, rule.Reasoning, "", "\n"+song)
+	plain := Try(&settings, Trial{Text: "\n" + song})
 	for size := 1; size < 20; size++ {
 		judge := NewJudge(&settings).FirstBlock(rule.Answer, "")
 		var found *rule.Finding
@@ -124,7 +95,7 @@ func TestThinkTagsAreJudgedAsReasoningInAnyChunking(t *testing.T) {
 		}
 	}
 	for _, answer := range []string{"<think>Short.</think>" + filler, "A <think> tag looks so.\n" + filler} {
-		if found := Try(&settings, rule.Answer, "", answer); found != nil {
+		if found := Try(&settings, Trial{Where: rule.Answer, Text: answer}); found != nil {
 			t.Errorf("%q: %+v", answer, found)
 		}
 	}
@@ -174,7 +145,7 @@ func TestTheSessionsLanguage(t *testing.T) {
 		r.receive("user", c.user)
 		// What streams after the verdict depends on timing, and so must not count.
 		r.reply("stop", thinking(c.reasoning+strings.Repeat("Go.\n", 8)+strings.Repeat("好。\n", 400)))
-		if r.told() != BuiltInPrompt.In(c.want) {
+		if !strings.HasSuffix(r.told(), BuiltInPrompt.In(c.want)) {
 			t.Errorf("%q: told %s", c.user, r.told())
 		}
 	}

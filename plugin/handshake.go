@@ -6,11 +6,12 @@ import (
 	"dsh-repeat-guard/configform/migrate"
 	"dsh-repeat-guard/configform/store"
 	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/agents"
 
 	"github.com/sourcegraph/jsonrpc2"
 )
 
-// greeting is what the bridge says of itself and of dsh at the handshake.
+// greeting is what the bridge says at the handshake. Only dsh has a version range and profiles.
 type greeting struct {
 	Protocol   string                `json:"protocol"`
 	DshVersion string                `json:"dshVersion,omitempty"`
@@ -26,23 +27,25 @@ type registration struct {
 }
 
 func (s *server) initialize(h greeting) (*registration, error) {
-	if err := s.manifest.checkProtocol(h.Protocol); err != nil {
+	if err := s.manifest.checkProtocol(h.Protocol, s.agent.ID); err != nil {
 		return nil, &jsonrpc2.Error{Code: codeProtocolMismatch, Message: err.Error()}
 	}
 	if s.guard != nil {
 		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: "already initialized"}
 	}
-	migrate.Import(s.dshHome, s.Log)
-	s.store = store.Open(s.dshHome, s.Log)
-	s.ledger = history.Open(s.dshHome, s.Log)
-	s.page = configform.NewPage(s.dshHome, s.store, s.ledger)
-	s.guard = hooks.New(s.store.For, s.ledger, s)
+	if s.agent == agents.Dsh {
+		migrate.Import(s.home, s.Log)
+	}
+	s.store = store.Open(s.home, s.Log)
+	s.ledger = history.Open(s.home, s.Log)
+	s.page = configform.NewPage(s.home, s.store, s.ledger)
+	s.guard = hooks.New(s.agent, s.store.For, s.ledger, s)
 	s.guard.Restore(h.Memos)
 	h.Memos = nil
 	s.host = h
 
 	// Reading the settings now reports a broken file at boot, not at the first request.
-	s.store.For("")
+	s.store.For(hooks.Model{})
 	for _, warning := range s.manifest.dshWarnings(h.DshVersion) {
 		s.Log("warning: " + warning.En)
 	}

@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"io"
 	"sync"
-	"unicode/utf8"
 
 	"dsh-repeat-guard/hooks/text"
 
 	"github.com/go-faster/jx"
 	"github.com/sourcegraph/jsonrpc2"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -44,12 +46,9 @@ func (s *lineStream) ReadObject(message any) error {
 			s.atEnd()
 			return err
 		}
-		// Each line is decoded by itself, since a reader from Decode ends at its first bad byte.
-		if line[0] != '{' || !utf8.Valid(line) {
-			if line, err = io.ReadAll(text.Decode(bytes.NewReader(line))); err != nil {
-				s.refuse(nil, &jsonrpc2.Error{Code: jsonrpc2.CodeParseError, Message: "the line is not UTF-8"})
-				continue
-			}
+		if line, _, err = transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), line); err != nil {
+			s.refuse(nil, &jsonrpc2.Error{Code: jsonrpc2.CodeParseError, Message: "the line is not UTF-8"})
+			continue
 		}
 		if line = bytes.TrimSpace(line); len(line) == 0 {
 			continue
@@ -64,7 +63,7 @@ func (s *lineStream) ReadObject(message any) error {
 }
 
 // refuse answers under the line's own id where one could be read, so that its sender stops waiting.
-func (s *lineStream) refuse(id any, fault *jsonrpc2.Error) {
+func (s *lineStream) refuse(id json.RawMessage, fault *jsonrpc2.Error) {
 	// A failed write means that the bridge is gone, and the next read ends the engine.
 	_ = s.WriteObject(map[string]any{"jsonrpc": "2.0", "id": id, "error": fault})
 }
@@ -82,8 +81,9 @@ func badRequest(format string, args ...any) *jsonrpc2.Error {
 }
 
 // envelope is what is learnt of a line before jsonrpc2 decodes it, which can cost far more than its size.
+// No JSON library limits the number of values.
 type envelope struct {
-	id        any
+	id        json.RawMessage
 	hasMethod bool
 	values    int
 }
@@ -101,7 +101,7 @@ func (e *envelope) decode(line []byte, message any) *jsonrpc2.Error {
 		return badRequest(`a request is one object with a "method"; batches are not supported`)
 	}
 	// jsonrpc2 keeps ids unsigned, and would answer a negative one under another id.
-	if number, _ := e.id.(int64); number < 0 || json.Unmarshal(line, message) != nil {
+	if bytes.HasPrefix(e.id, []byte("-")) || json.Unmarshal(line, message) != nil {
 		return badRequest("an id is a string or a whole number from 0")
 	}
 	return nil
@@ -122,28 +122,14 @@ func (e *envelope) measure(d *jx.Decoder, depth int) error {
 			if depth == 0 && string(key) == "method" {
 				e.hasMethod = d.Next() == jx.String
 			}
-			if depth == 0 && string(key) == "id" {
-				return e.readID(d)
+			if depth == 0 && string(key) == "id" && (d.Next() == jx.String || d.Next() == jx.Number) {
+				id, err := d.Raw()
+				e.id = json.RawMessage(bytes.TrimSpace(id))
+				return err
 			}
 			return e.measure(d, depth+1)
 		})
 	default:
 		return d.Skip()
 	}
-}
-
-func (e *envelope) readID(d *jx.Decoder) (err error) {
-	switch d.Next() {
-	case jx.String:
-		e.id, err = d.Str()
-	case jx.Number:
-		var raw jx.Raw
-		raw, err = d.Raw()
-		if number, err := json.Number(bytes.TrimSpace(raw)).Int64(); err == nil {
-			e.id = number
-		}
-	default:
-		err = e.measure(d, 1)
-	}
-	return err
 }

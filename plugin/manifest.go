@@ -31,11 +31,11 @@ func ParseManifest(data []byte) (Manifest, error) {
 }
 
 // checkProtocol accepts a bridge of the same major version that needs nothing newer than this engine has.
-func (m Manifest) checkProtocol(bridge string) error {
+func (m Manifest) checkProtocol(bridge, agent string) error {
 	version, err := semver.NewVersion(bridge)
 	if err != nil || version.Major() != m.Protocol.Major() || version.Minor() > m.Protocol.Minor() {
-		return fmt.Errorf("protocol mismatch: the bridge speaks %.64q and the engine speaks %q; reinstall the plugin and restart dsh",
-			bridge, m.Protocol)
+		return fmt.Errorf("protocol mismatch: the bridge speaks %.64q and the engine speaks %q; reinstall the plugin and restart %s",
+			bridge, m.Protocol, agent)
 	}
 	return nil
 }

@@ -21,7 +21,8 @@ var methods = append([]method{
 	guardRequest("step/end", func(g *hooks.Guard, end hooks.StepEnd) (hooks.Verdict, error) { return g.EndStep(end), nil }),
 	guardRequest("tool/before", (*hooks.Guard).BeforeCall),
 	guardRequest("tool/after", (*hooks.Guard).AfterCall),
-	guardNotification("remedy/applied", func(g *hooks.Guard, c hooks.Confirmation) error { g.Confirm(c); return nil }),
+	guardRequest("remedy/applied", func(g *hooks.Guard, c hooks.Confirmation) (struct{}, error) { g.Confirm(c); return struct{}{}, nil }),
+	guardNotification("remedy/noEffect", func(g *hooks.Guard, n hooks.NoEffect) error { g.NoEffect(n); return nil }),
 	guardNotification("turn/end", func(g *hooks.Guard, end hooks.TurnEnd) error { g.EndTurn(end); return nil }),
 }, pageMethods...)
 

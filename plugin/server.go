@@ -18,6 +18,7 @@ import (
 	"dsh-repeat-guard/configform/history"
 	"dsh-repeat-guard/configform/store"
 	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/agents"
 	"dsh-repeat-guard/hooks/text"
 	"dsh-repeat-guard/plugin/giveup"
 
@@ -39,7 +40,8 @@ const (
 
 type server struct {
 	manifest Manifest
-	dshHome  string
+	agent    *agents.Profile
+	home     string
 	lines    *lineStream
 	onGiveUp *giveup.Runner
 
@@ -60,11 +62,11 @@ type server struct {
 }
 
 // Serve answers requests until in ends or ctx is done, and then flushes the history.
-func Serve(ctx context.Context, manifest Manifest, dshHome string, in io.Reader, out io.Writer) {
+func Serve(ctx context.Context, manifest Manifest, agent *agents.Profile, home string, in io.Reader, out io.Writer) {
 	debug.SetGCPercent(gcPercent)
-	s := &server{manifest: manifest, dshHome: dshHome, pageSlots: make(chan struct{}, maxPageCalls)}
+	s := &server{manifest: manifest, agent: agent, home: home, pageSlots: make(chan struct{}, maxPageCalls)}
 	s.lines = &lineStream{in: text.NewLines(in, maxMessageBytes), out: out, atEnd: s.pageCalls.Wait}
-	s.onGiveUp = giveup.NewRunner(filepath.Dir(store.Path(dshHome)), s.Log)
+	s.onGiveUp = giveup.NewRunner(filepath.Dir(store.Path(home)), s.Log)
 	s.quiet = time.AfterFunc(releaseMemoryAfter, debug.FreeOSMemory)
 
 	<-jsonrpc2.NewConn(ctx, s.lines, s, jsonrpc2.SetLogger(log.New(io.Discard, "", 0))).DisconnectNotify()
@@ -73,6 +75,7 @@ func Serve(ctx context.Context, manifest Manifest, dshHome string, in io.Reader,
 	defer s.handling.Unlock()
 	s.quiet.Stop()
 	if s.ledger != nil {
+		s.guard.Close()
 		s.ledger.Close()
 	}
 	s.onGiveUp.Close()
@@ -103,7 +106,7 @@ func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonr
 		}
 	}
 
-	if !strings.HasPrefix(request.Method, PagePrefix) || s.page == nil {
+	if !strings.HasPrefix(request.Method, PagePrefix) && request.Method != commandMethod || s.page == nil {
 		answer(s.call(request.Method, params))
 		return
 	}
@@ -152,8 +155,8 @@ func rpcError(err error) *jsonrpc2.Error {
 }
 
 // GaveUp implements hooks.Bridge.
-func (s *server) GaveUp(record hooks.Record, goalPaused bool) {
-	s.onGiveUp.Run(s.store.For(record.Model).OnGiveUp, record, goalPaused)
+func (s *server) GaveUp(ending hooks.Ending) {
+	s.onGiveUp.Run(s.store.For(ending.UsualModel).OnGiveUp, ending)
 }
 
 // announce goes past the connection, which refuses to write while the history is flushed at the end.

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/diff"
+
+	"dsh-repeat-guard/hooks/agents"
 )
 
 func hello(t testing.TB) string {
@@ -31,7 +33,7 @@ func manifest(t testing.TB) Manifest {
 // converse serves the input to its end, and returns the engine's lines.
 func converse(t *testing.T, input io.Reader) []string {
 	var out bytes.Buffer
-	Serve(t.Context(), manifest(t), t.TempDir(), input, &out)
+	Serve(t.Context(), manifest(t), agents.Dsh, t.TempDir(), input, &out)
 	return strings.Split(strings.TrimSuffix(out.String(), "\n"), "\n")
 }
 

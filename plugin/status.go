@@ -5,12 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"dsh-repeat-guard/configform"
 	"dsh-repeat-guard/configform/migrate"
+	"dsh-repeat-guard/configform/store"
 	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/agents"
 	"dsh-repeat-guard/hooks/text"
 )
 
 type statusQuery struct {
+	configform.ModelList
 	Session string    `json:"session,omitempty"`
 	Lang    text.Lang `json:"lang,omitempty"`
 }
@@ -24,26 +28,64 @@ const (
 	stateOff       guardState = "off"
 )
 
+type modeWords struct {
+	mode  string
+	state guardState
+	name  text.Text
+}
+
+// modes has the most active first.
+var modes = []modeWords{
+	{hooks.ModeGuard, stateGuarding, text.New("guarding", "守护中")},
+	{hooks.ModeObserve, stateObserving, text.New("observing", "仅观察")},
+	{hooks.ModeOff, stateOff, text.New("off", "已关闭")},
+}
+
+func wordsFor(mode string) modeWords {
+	return modes[slices.IndexFunc(modes, func(words modeWords) bool { return words.mode == mode })]
+}
+
 type status struct {
-	// State is that of the session's model, if a session was named.
-	State         guardState  `json:"state"`
-	EngineVersion string      `json:"engineVersion"`
-	SessionOff    bool        `json:"sessionOff"`
-	Warnings      []text.Text `json:"warnings"`
+	// State is that of the session's model, or with no session the most active that any model has.
+	State guardState `json:"state"`
+	// ByState names the models in each state, if no session was named and they differ.
+	ByState       map[guardState]text.Text `json:"byState,omitempty"`
+	EngineVersion string                   `json:"engineVersion"`
+	SessionOff    bool                     `json:"sessionOff"`
+	Warnings      []text.Text              `json:"warnings"`
 }
 
 func (s *server) status(query statusQuery) (status, error) {
 	s.pageLang = cmp.Or(query.Lang, s.pageLang)
 	memo := s.guard.Memo(query.Session)
-	states := map[string]guardState{hooks.ModeGuard: stateGuarding, hooks.ModeObserve: stateObserving, hooks.ModeOff: stateOff}
-	warnings := slices.Concat(s.manifest.dshWarnings(s.host.DshVersion), s.store.Warnings(), migrate.Warnings(s.dshHome, s.host.Profile))
-	return status{
-		State:         states[s.store.For(memo.Model).Mode],
-		EngineVersion: s.manifest.Version.String(),
-		SessionOff:    memo.Off,
-		Warnings:      append([]text.Text{}, warnings...),
-	}, nil
+	now := status{
+		State:         wordsFor(s.store.For(cmp.Or(memo.Model, query.DefaultModel)).Mode).state,
+		EngineVersion: s.manifest.Version.String(), SessionOff: memo.Off, Warnings: s.warnings(),
+	}
+	if query.Session == "" {
+		byMode, byState := s.page.ModelsByMode(query.ModelList), map[guardState]text.Text{}
+		for _, words := range slices.Backward(modes) {
+			if models, ok := byMode[words.mode]; ok {
+				now.State, byState[words.state] = words.state, models
+			}
+		}
+		if len(byState) > 1 {
+			now.ByState = byState
+		}
+	}
+	return now, nil
 }
+
+func (s *server) warnings() []text.Text {
+	all := slices.Concat(s.manifest.dshWarnings(s.host.DshVersion), s.store.Warnings(), s.ledger.Warnings())
+	if s.agent == agents.Dsh {
+		all = append(all, migrate.Warnings(s.home, s.host.Profile)...)
+	}
+	return append([]text.Text{}, all...)
+}
+
+// commandMethod reads the ledger, so like the page's methods it runs beside the loop that serves streams.
+const commandMethod = "session/command"
 
 // typedCommand is a use of /repeat-guard.
 type typedCommand struct {
@@ -58,55 +100,60 @@ type commandReply struct {
 
 func (s *server) command(c typedCommand) (commandReply, error) {
 	word := strings.ToLower(strings.TrimSpace(c.Input))
+	memo, lang, err := s.obey(c.Session, word)
+	if err != nil {
+		return commandReply{}, err
+	}
 	lines, failed := []text.Text{text.New("Usage: /repeat-guard [on|off]", "用法：/repeat-guard [on|off]")}, true
-	switch word {
-	case "on", "off":
-		if err := s.guard.Switch(hooks.Switch{Session: c.Session, Off: word == "off"}); err != nil {
-			return commandReply{}, err
+	if slices.Contains([]string{"on", "off", "status", ""}, word) {
+		mode := s.store.For(memo.Model).Mode
+		state := wordsFor(mode).name
+		if memo.Off {
+			state = text.New("off for this session", "本会话已关闭")
 		}
-		fallthrough
-	case "", "status":
-		now, _ := s.status(statusQuery{Session: c.Session})
-		lines = []text.Text{text.New("Repeat Guard: %s", "复读打断：%s", now.name())}
-		if failed = word == "on" && now.State != stateGuarding; failed {
-			lines = append(lines, s.whyNotGuarding(c.Session))
+		lines = []text.Text{text.New("Repeat Guard: %s", "复读打断：%s", state)}
+		if failed = word == "on" && mode != hooks.ModeGuard; failed {
+			lines = append(lines, text.New("It cannot be switched on here.", "无法在这里开启。").Then(s.whyNotGuarding(memo.Model)))
 		}
-		versions := strings.TrimSuffix(now.EngineVersion+", dsh "+s.host.DshVersion, ", dsh ")
-		lines = slices.Concat(lines, []text.Text{s.page.Story(c.Session)}, now.Warnings, []text.Text{text.New("engine %s", "引擎 %s", versions)})
+		versions := strings.TrimSuffix(s.manifest.Version.String()+", dsh "+s.host.DshVersion, ", dsh ")
+		lines = slices.Concat(lines, []text.Text{s.page.Story(c.Session)}, s.warnings(), []text.Text{text.New("engine %s", "引擎 %s", versions)})
 	}
 
-	// dsh does not tell a command the reader's language. If neither the page nor the session has, both serve.
 	var said []string
 	for _, line := range lines {
-		if lang := cmp.Or(s.pageLang, s.guard.Memo(c.Session).UserLang); lang != "" {
+		if lang != "" {
 			said = append(said, line.In(lang))
 		} else {
 			said = append(said, line.En, line.Zh)
 		}
 	}
-	return commandReply{strings.Join(said, "\n"), failed}, nil
+	// The reply is shown as plain text.
+	return commandReply{strings.ReplaceAll(strings.Join(said, "\n"), "`", ""), failed}, nil
 }
 
-func (now status) name() text.Text {
-	if now.SessionOff {
-		return text.New("off for this session", "本会话已关闭")
+// obey is the part of a command that touches the guard. The agent does not tell a command the reader's language,
+// so lang is the page's or the session's, or empty.
+func (s *server) obey(session, word string) (memo hooks.Memo, lang text.Lang, err error) {
+	s.handling.Lock()
+	defer s.handling.Unlock()
+	if word == "on" || word == "off" {
+		err = s.guard.Switch(hooks.Switch{Session: session, Off: word == "off"})
 	}
-	return map[guardState]text.Text{
-		stateGuarding: text.New("guarding", "守护中"), stateObserving: text.New("observing", "仅观察"), stateOff: text.New("off", "已关闭"),
-	}[now.State]
+	memo = s.guard.Memo(session)
+	return memo, cmp.Or(s.pageLang, memo.UserLang), err
 }
 
-func (s *server) whyNotGuarding(session string) text.Text {
-	model := s.guard.Memo(session).Model
+func (s *server) whyNotGuarding(model hooks.Model) text.Text {
 	mode := s.store.For(model).Mode
-	switch overriddenBy := s.store.Overridden()["mode"]; {
-	case overriddenBy != "":
-		return text.New("`on` cannot take effect: %s sets the mode to %s until dsh is started without it.",
-			"`on` 无法生效：环境变量 %s 把模式设成了 %s，需去掉它并重启 dsh。", overriddenBy, mode)
-	case mode != s.store.For("").Mode:
-		return text.New("`on` cannot take effect: the settings for the model %s set the mode to %s. Change that in Settings → Repeat Guard.",
-			"`on` 无法生效：模型 %s 的专属设置把模式设成了 %s。请在“设置 → 复读打断”中修改。", model, mode)
+	if variable := s.store.Overridden()["mode"]; variable != "" {
+		return text.New("%s sets the mode to %s until %s is started without it.", "环境变量 %s 把模式设成了 %s，需去掉它并重启 %s。", variable, mode, s.agent.ID)
 	}
-	return text.New("`on` cannot take effect: the mode is %s for all sessions. Change that in Settings → Repeat Guard.",
-		"`on` 无法生效：所有会话的模式都是 %s。请在“设置 → 复读打断”中修改。", mode)
+	why := text.New("The mode is %s for all sessions.", "所有会话的模式都是 %s。", mode)
+	if mode != s.store.For(hooks.Model{}).Mode {
+		why = text.New("The settings for the model %s set the mode to %s.", "模型 %s 的专属设置把模式设成了 %s。", cmp.Or(model.Name, model.ID), mode)
+	}
+	if s.agent.SettingsPage {
+		return why.Then(text.New("Change that in Settings → Repeat Guard.", "请在“设置 → 复读打断”中修改。"))
+	}
+	return why.Then(text.New("Change that in %s.", "请在 %s 中修改。", store.Path(s.home)))
 }

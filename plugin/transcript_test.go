@@ -13,6 +13,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"dsh-repeat-guard/hooks/agents"
 )
 
 var update = flag.Bool("update", false, "rewrite the engine's lines in testdata")
@@ -81,7 +83,7 @@ func (c *conversation) play(line string) {
 		c.transcript.WriteString(line)
 	}
 	request, sent := strings.CutPrefix(line, "> ")
-	c.waitingPage = sent && strings.Contains(request, `"method":"`+PagePrefix)
+	c.waitingPage = sent && (strings.Contains(request, `"method":"`+PagePrefix) || strings.Contains(request, `"method":"`+commandMethod))
 	c.written = make(chan struct{}, 1)
 	if sent {
 		c.unread.Reset(c.typed(request))
@@ -101,12 +103,12 @@ func (c *conversation) Write(line []byte) (int, error) {
 }
 
 // random finds what differs from run to run: the ids of records and notices, and the time.
-var random = regexp.MustCompile(`"[A-Z2-7]{10,26}"|"[0-9a-f-]{36}"|"\d{4}-\d\d-\d\dT[^"]+"`)
+var random = regexp.MustCompile(`\b[A-Z2-7]{10,26}\b|\b[0-9a-f-]{36}\b|\b2\d{3}-\d\d-\d\dT[^"\\]+`)
 
 // replay returns the script with what the engine says now. Random values are numbered, so that equal ones stay equal.
 func replay(t *testing.T, script string, typed func(string) string) string {
 	c := &conversation{script: slices.Collect(strings.Lines(script)), typed: typed}
-	Serve(t.Context(), manifest(t), t.TempDir(), c, c)
+	Serve(t.Context(), manifest(t), agents.Dsh, t.TempDir(), c, c)
 	var seen []string
 	return random.ReplaceAllStringFunc(c.transcript.String(), func(value string) string {
 		if strings.Contains(sentLines(script), value) {
@@ -115,7 +117,7 @@ func replay(t *testing.T, script string, typed func(string) string) string {
 		if !slices.Contains(seen, value) {
 			seen = append(seen, value)
 		}
-		return fmt.Sprintf(`"<random %d>"`, slices.Index(seen, value)+1)
+		return fmt.Sprintf("<random %d>", slices.Index(seen, value)+1)
 	})
 }
 

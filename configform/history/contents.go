@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -69,27 +70,37 @@ func (c *Contents) Of(session string) (records []hooks.Record) {
 	return records
 }
 
-// change is a new record, or the outcome of the one with this ID.
+// change is a new record, or an amendment to the one with this ID.
 type change struct {
-	Record  *hooks.Record `json:"record,omitempty"`
-	ID      string        `json:"id,omitempty"`
-	Outcome hooks.Outcome `json:"outcome,omitempty"`
+	Record *hooks.Record `json:"record,omitempty"`
+	ID     string        `json:"id,omitempty"`
+	hooks.Amendment
 }
 
-// apply adds every record before it settles any, so a clock that was set back cannot put an outcome first.
-func (c *Contents) apply(changes []change) {
+// apply adds every record before it amends any, and returns the amendments whose records it lacks.
+func (c *Contents) apply(changes []change) (unmatched []change) {
+	places := map[string]int{}
+	for i, r := range c.History {
+		places[r.ID] = i
+	}
 	for _, next := range changes {
-		if next.Record != nil {
+		if next.Record == nil {
+			continue
+		}
+		if _, known := places[next.Record.ID]; !known {
+			places[next.Record.ID] = len(c.History)
 			c.add(*next.Record)
 		}
 	}
-	slices.SortStableFunc(c.History, func(a, b hooks.Record) int { return a.Time.Compare(b.Time) })
 	for _, next := range changes {
-		if next.Record == nil {
-			c.settle(next.ID, next.Outcome)
+		if place, known := places[next.ID]; known && next.Record == nil {
+			c.amend(&c.History[place], next.Amendment)
+		} else if next.Record == nil {
+			unmatched = append(unmatched, next)
 		}
 	}
 	c.trim()
+	return unmatched
 }
 
 func isInterception(r hooks.Record) bool {
@@ -115,17 +126,16 @@ func (c *Contents) add(r hooks.Record) {
 	c.History = append(c.History, r)
 }
 
-func (c *Contents) settle(id string, outcome hooks.Outcome) {
-	index := slices.IndexFunc(c.History, func(r hooks.Record) bool { return r.ID == id })
-	if index < 0 || c.History[index].Outcome == hooks.OutcomeObserved || c.History[index].Outcome == outcome {
+func (c *Contents) amend(r *hooks.Record, later hooks.Amendment) {
+	earlier := *r
+	if earlier.Outcome == hooks.OutcomeObserved {
 		return
 	}
-	r := &c.History[index]
-	if outcome == hooks.OutcomeGaveUp {
-		c.countEnding(*r)
+	if later.Outcome == hooks.OutcomeGaveUp && earlier.Outcome != later.Outcome {
+		c.countEnding(earlier)
 	}
-	earlier := *r
-	if r.Outcome = outcome; isInterception(earlier) {
+	r.Outcome, r.RecoveredBy, r.Rung = cmp.Or(later.Outcome, r.Outcome), cmp.Or(later.RecoveredBy, r.RecoveredBy), cmp.Or(later.Rung, r.Rung)
+	if isInterception(earlier) {
 		c.countCut(earlier, -1)
 		c.countCut(*r, 1)
 	}
@@ -156,17 +166,30 @@ func addCount[Period comparable](counts map[Period]map[hooks.Outcome]int, period
 	}
 }
 
+// trim puts the records in order and drops the oldest of everything. What a wrong clock dated ahead counts as oldest,
+// or it would hide all that is new.
 func (c *Contents) trim() {
+	soon := time.Now().Add(time.Minute)
+	byAge := func(a, b time.Time) int {
+		if a.After(soon) != b.After(soon) {
+			return b.Compare(a)
+		}
+		return a.Compare(b)
+	}
+	slices.SortStableFunc(c.History, func(a, b hooks.Record) int { return byAge(a.Time, b.Time) })
 	c.History = newest(c.History, keptRecords)
-	for _, day := range oldest(slices.Sorted(maps.Keys(c.Days)), keptDays) {
-		delete(c.Days, day)
-	}
-	byTime := func(a, b string) int { return c.Sessions[a].Time.Compare(c.Sessions[b].Time) }
-	for _, session := range oldest(slices.SortedFunc(maps.Keys(c.Sessions), byTime), keptSessions) {
-		delete(c.Sessions, session)
-	}
-	for _, start := range oldest(slices.Sorted(maps.Keys(c.Quarters)), keptQuarters) {
-		delete(c.Quarters, start)
+	keepNewest(c.Sessions, keptSessions, byAge, func(id string) time.Time { return c.Sessions[id].Time })
+	keepNewest(c.Quarters, keptQuarters, byAge, func(start int64) time.Time { return time.Unix(start, 0) })
+	keepNewest(c.Days, keptDays, byAge, func(day string) time.Time {
+		start, _ := time.Parse(time.DateOnly, day)
+		return start.AddDate(0, 0, -1) // so that today is ahead in no time zone
+	})
+}
+
+func keepNewest[K comparable, V any](all map[K]V, count int, byAge func(a, b time.Time) int, timeOf func(K) time.Time) {
+	keys := slices.SortedFunc(maps.Keys(all), func(a, b K) int { return byAge(timeOf(a), timeOf(b)) })
+	for _, key := range oldest(keys, count) {
+		delete(all, key)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"time"
 
 	"dsh-repeat-guard/configform/internal/disk"
 	"dsh-repeat-guard/hooks"
@@ -36,11 +37,15 @@ type file struct {
 	Earlier []hooks.Record `json:"earlier,omitempty"`
 	// Folded names the latest batches that the file includes, since one outlives a crash just after the write.
 	Folded []string `json:"folded,omitempty"`
+	// Unmatched holds amendments that were folded before their records.
+	Unmatched []change `json:"unmatched,omitempty"`
+	// Writers names, for each pending record, the process that added it.
+	Writers map[string]string `json:"writers,omitempty"`
 }
 
 // readFile returns no records along with an error, but any counters that can still be read.
 func readFile(path string) (*file, error) {
-	stored := &file{Contents: newContents()}
+	stored := &file{Contents: newContents(), Writers: map[string]string{}}
 	head, err := readHead(path)
 	if err != nil || head == nil {
 		return stored, err
@@ -69,10 +74,11 @@ func readFile(path string) (*file, error) {
 	maps.Copy(stored.Days, decoded.Days)
 	maps.Copy(stored.Quarters, decoded.Quarters)
 	maps.Copy(stored.Sessions, decoded.Sessions)
-	stored.Since, stored.Folded = decoded.Since, decoded.Folded
+	maps.Copy(stored.Writers, decoded.Writers)
+	stored.Since, stored.Folded, stored.Unmatched = decoded.Since, decoded.Folded, decoded.Unmatched
 	stored.History = append(append(stored.History, decoded.Earlier...), decoded.History...)
 	if decoded.Revision < revision {
-		stored.upgrade()
+		stored.upgrade(decoded.Revision)
 	}
 	return stored, nil
 }
@@ -104,8 +110,9 @@ func readHead(path string) (*Contents, error) {
 	return &head, nil
 }
 
-// include applies the batches that the file lacks, and reports whether there were any.
-func (f *file) include(batches []batch) bool {
+// include applies the batches that the file lacks, and settles what the writers that are gone have left pending.
+// It reports whether anything changed.
+func (f *file) include(batches []batch, running []string) bool {
 	// A reader may have read a batch a few folds before it reads the file.
 	const remembered = 64
 	var changes []change
@@ -117,13 +124,37 @@ func (f *file) include(batches []batch) bool {
 	for _, b := range batches {
 		if !folded[b.name] {
 			changes = append(changes, b.Changes...)
+			for _, next := range b.Changes {
+				if next.Record != nil && b.Writer != "" {
+					f.Writers[next.Record.ID] = b.Writer
+				}
+			}
 		}
 		names = append(names, b.name)
 	}
 	gone := slices.DeleteFunc(f.Folded, func(name string) bool { return slices.Contains(names, name) })
 	f.Folded = append(newest(gone, remembered), names...)
-	f.apply(changes)
-	return len(changes) > 0
+	f.Unmatched = newest(f.apply(slices.Concat(f.Unmatched, changes)), keptRecords)
+	return f.settleAbandoned(running) || len(changes) > 0
+}
+
+// settleAbandoned loses nothing if an engine was only replaced: the next one's amendment overrules it.
+func (f *file) settleAbandoned(running []string) (settled bool) {
+	// An earlier release does not say who wrote a record.
+	const longestPending = time.Hour
+	writers := map[string]string{}
+	for i, r := range f.History {
+		switch writer, known := f.Writers[r.ID]; {
+		case r.Outcome != hooks.OutcomePending:
+		case slices.Contains(running, writer):
+			writers[r.ID] = writer
+		case known || time.Since(r.Time).Abs() > longestPending:
+			f.amend(&f.History[i], hooks.Amendment{Outcome: hooks.OutcomeInterrupted})
+			settled = true
+		}
+	}
+	f.Writers = writers
+	return settled
 }
 
 func (f file) encode() []byte {

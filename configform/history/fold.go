@@ -41,7 +41,7 @@ func (l *Ledger) edit(replaceDamaged bool, edit func(*Contents)) error {
 		if err != nil && (!replaceDamaged || !errors.Is(err, errDamaged) && !errors.Is(err, errOversized)) {
 			return err
 		}
-		stored.include(l.journal.read(l.journal.names()))
+		l.includeJournal(stored)
 		edit(&stored.Contents)
 		return l.replace(stored)
 	})
@@ -51,6 +51,16 @@ func (l *Ledger) edit(replaceDamaged bool, edit func(*Contents)) error {
 		l.mu.Unlock()
 	}
 	return l.describe(err)
+}
+
+// includeJournal looks for the writers after the batches, since a writer takes its lock before it writes one.
+func (l *Ledger) includeJournal(stored *file) (changed bool) {
+	batches := l.journal.read(l.journal.names())
+	running, gone := l.journal.writers()
+	for _, name := range gone {
+		l.journal.remove(name)
+	}
+	return stored.include(batches, running)
 }
 
 // replace writes the ledger, and removes the batches that it now includes. The caller holds the lock.
@@ -86,13 +96,13 @@ func (l *Ledger) isOutdated() bool {
 // taken leaves its batches to the holder.
 func (l *Ledger) fold() (again bool, err error) {
 	outdated := l.isOutdated()
-	if outdated || len(l.journal.names()) > 0 {
+	if _, gone := l.journal.writers(); outdated || len(gone)+len(l.journal.names()) > 0 {
 		err = disk.WithFreeLock(l.path, func() error {
 			stored, err := readFile(l.path)
 			if err != nil {
 				return err
 			}
-			if again = stored.include(l.journal.read(l.journal.names())); again || outdated {
+			if again = l.includeJournal(stored); again || outdated {
 				return l.replace(stored)
 			}
 			l.removeFolded(stored)

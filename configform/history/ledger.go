@@ -1,4 +1,4 @@
-// Package history keeps what the guard did, for every dsh process that shares a home.
+// Package history keeps what the guard did, for every process that shares a home.
 //
 // A change is first written to a small file of its own in the journal, which waits for nobody.
 // Soon after, whichever process gets the lock folds the journal into ledger.json.
@@ -18,6 +18,8 @@ import (
 	"dsh-repeat-guard/hooks"
 	"dsh-repeat-guard/hooks/rule"
 	"dsh-repeat-guard/hooks/text"
+
+	"github.com/gofrs/flock"
 )
 
 const (
@@ -32,6 +34,8 @@ type Ledger struct {
 	path    string
 	journal journal
 	warn    func(text.Text)
+	// alive is held from the first write on, and tells other processes that this one may yet settle its records.
+	alive *flock.Flock
 
 	// writing is held while changes move from unwritten to the journal, so that a reader sees each exactly once.
 	writing sync.Mutex
@@ -57,17 +61,19 @@ type view struct {
 
 // Open creates no file until there is something to record. In the background it masks what an earlier release
 // stored, and folds what other processes left. Each distinct problem goes to log once.
-func Open(dshHome string, log func(string)) *Ledger {
-	folder := filepath.Join(dshHome, disk.Folder)
+func Open(home string, log func(string)) *Ledger {
+	folder := filepath.Join(home, disk.Folder)
 	l := &Ledger{path: filepath.Join(folder, "ledger.json"), journal: journal(filepath.Join(folder, "journal")), warn: disk.OnceEach(log)}
+	l.alive = flock.New(l.journal.path(rand.Text() + ".lock"))
 	l.foldSoon()
 	return l
 }
 
-// Add masks r, counts it and puts it in the history, setting its ID and Time. It never waits for the disk.
+// Add masks r, counts it and puts it in the history, setting its Time, and its ID if it has none.
+// One whose ID is there already is left out. It never waits for the disk.
 func (l *Ledger) Add(r hooks.Record) (id string) {
 	r = fitToStore(r)
-	r.ID, r.Time = rand.Text(), time.Now()
+	r.ID, r.Time = cmp.Or(r.ID, rand.Text()), time.Now()
 	if r.Kind == rule.Cut {
 		r.Outcome = cmp.Or(r.Outcome, hooks.OutcomePending)
 	}
@@ -75,9 +81,9 @@ func (l *Ledger) Add(r hooks.Record) (id string) {
 	return r.ID
 }
 
-// Settle records how things went after a record, which an earlier process may have added. It never waits for the disk.
-func (l *Ledger) Settle(id string, outcome hooks.Outcome) {
-	l.enqueue(change{ID: id, Outcome: outcome})
+// Amend records how things went after a record, which an earlier process may have added. It never waits for the disk.
+func (l *Ledger) Amend(id string, later hooks.Amendment) {
+	l.enqueue(change{ID: text.Clip(id, nameChars), Amendment: later})
 }
 
 func (l *Ledger) enqueue(next change) {
@@ -95,13 +101,13 @@ func (l *Ledger) write() {
 	l.writing.Lock()
 	defer l.writing.Unlock()
 	l.mu.Lock()
-	b := newBatch(slices.Clone(l.unwritten))
+	b := newBatch(filepath.Base(l.alive.Path()), slices.Clone(l.unwritten))
 	l.writeDue = false
 	l.mu.Unlock()
 	if len(b.Changes) == 0 {
 		return
 	}
-	err := l.report(l.journal.write(b))
+	err := l.report(l.journal.write(b, l.alive))
 	l.mu.Lock()
 	if l.writeErr = err; err == nil {
 		l.unwritten, l.lastWritten = slices.Clone(l.unwritten[len(b.Changes):]), b.name
@@ -122,6 +128,8 @@ func (l *Ledger) Close() {
 		defer close(done)
 		l.write()
 		l.foldBeforeLeaving()
+		l.alive.Close()
+		_ = os.Remove(l.alive.Path())
 	}()
 	select {
 	case <-done:
@@ -145,10 +153,11 @@ func (l *Ledger) View() (*Contents, error) {
 	unwritten, viewed, problem := slices.Clone(l.unwritten), l.viewed, cmp.Or(l.writeErr, l.foldErr)
 	l.mu.Unlock()
 	names := l.journal.names()
-	if len(names) > 0 || problem != nil {
+	running, gone := l.journal.writers()
+	if len(names)+len(gone) > 0 || problem != nil {
 		l.foldSoon()
 	}
-	stamp := fmt.Sprint(names)
+	stamp := fmt.Sprint(names, running)
 	if info, err := os.Stat(l.path); err == nil {
 		stamp += fmt.Sprint(info.Size(), info.ModTime())
 	}
@@ -158,13 +167,23 @@ func (l *Ledger) View() (*Contents, error) {
 	// In this order, a batch that is folded meanwhile is found in the file.
 	batches := l.journal.read(names)
 	all, err := readFile(l.path)
-	all.include(append(batches, batch{Changes: unwritten}))
+	all.include(append(batches, batch{Changes: unwritten}), running)
 	if err == nil && len(unwritten) == 0 && len(batches) == len(names) {
 		l.mu.Lock()
 		l.viewed = &view{stamp, &all.Contents}
 		l.mu.Unlock()
 	}
 	return &all.Contents, cmp.Or(l.describe(err), problem)
+}
+
+// Warnings says why records are not reaching the disk, if they are not. It never waits for the disk.
+func (l *Ledger) Warnings() []text.Text {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if problem := cmp.Or(l.writeErr, l.foldErr); problem != nil {
+		return []text.Text{text.Of(problem)}
+	}
+	return nil
 }
 
 func (l *Ledger) describe(err error) error {

@@ -26,7 +26,7 @@ func TestARecordAndItsOutcomeSurviveARestart(t *testing.T) {
 	home := kit.NewHome(t)
 	first, _ := open(t, home)
 	want := hooks.Record{
-		Kind: rule.Cut, Session: "s", Title: "Fix it", Turn: 2, Parent: "p", ParentTurn: 1, Model: "m", Rule: "phrase",
+		Kind: rule.Cut, Session: "s", Title: "Fix it", Turn: 2, Parent: "p", ParentTurn: 1, Model: "m", Provider: "p", ModelName: "M", Rule: "phrase",
 		Reason: text.New("why", "原因"), Before: "<b>kept</b>", After: "好。", Phrase: "好。", Summary: "folded", Rung: hooks.RungNarrow, Requests: 1,
 	}
 	want.ID = first.Add(want)
@@ -34,10 +34,12 @@ func TestARecordAndItsOutcomeSurviveARestart(t *testing.T) {
 	kit.Equal(t, onDisk(t, first).History[0].Outcome, hooks.OutcomePending)
 
 	second, _ := open(t, home)
-	second.Settle(want.ID, hooks.OutcomeRecovered)
+	second.Amend(want.ID, hooks.Amendment{Outcome: hooks.OutcomeRecovered, RecoveredBy: hooks.ByWork})
+	second.Amend(want.ID, hooks.Amendment{Rung: hooks.RungSteer})
+	kit.Equal(t, second.Add(want), want.ID) // as when a confirmation is sent again
 	second.Close()
 	stored := onDisk(t, second)
-	want.Time, want.Outcome = stored.History[0].Time, hooks.OutcomeRecovered
+	want.Time, want.Outcome, want.RecoveredBy, want.Rung = stored.History[0].Time, hooks.OutcomeRecovered, hooks.ByWork, hooks.RungSteer
 	kit.Equal(t, stored.History, []hooks.Record{want})
 	kit.Equal(t, stored.Counts, map[string]int{"cut": 1})
 	kit.Equal(t, stored.Quarters, map[int64]outcomes{want.Time.Unix() / 900 * 900: {hooks.OutcomeRecovered: 1}})
@@ -57,13 +59,13 @@ func TestARecordReachesTheFileWhileTheProcessRuns(t *testing.T) {
 func TestCounts(t *testing.T) {
 	l, _ := open(t, kit.NewHome(t))
 	for _, kind := range []rule.Action{rule.Cut, rule.Note, rule.Note, rule.Refusal, rule.Continuation} {
-		l.Settle(l.Add(hooks.Record{Kind: kind, Session: "s", Summary: string(kind)}), hooks.OutcomeRecovered)
+		l.Amend(l.Add(hooks.Record{Kind: kind, Session: "s", Summary: string(kind)}), hooks.Amendment{Outcome: hooks.OutcomeRecovered})
 	}
-	l.Settle(l.Add(hooks.Record{Kind: rule.Cut, Session: "s", Outcome: hooks.OutcomeObserved}), hooks.OutcomeGaveUp)
+	l.Amend(l.Add(hooks.Record{Kind: rule.Cut, Session: "s", Outcome: hooks.OutcomeObserved}), hooks.Amendment{Outcome: hooks.OutcomeGaveUp})
 	for turn, kind := range []rule.Action{rule.Continuation, rule.Limit, rule.Cut} {
 		l.Add(hooks.Record{Kind: kind, Session: "child", Parent: "p", Turn: turn + 1, Rung: hooks.RungStop, Outcome: hooks.OutcomeGaveUp})
 	}
-	l.Settle(l.Add(hooks.Record{Kind: rule.Note, Session: "child", Turn: 1}), hooks.OutcomeGaveUp)
+	l.Amend(l.Add(hooks.Record{Kind: rule.Note, Session: "child", Turn: 1}), hooks.Amendment{Outcome: hooks.OutcomeGaveUp})
 
 	all := viewOf(t, l)
 	kit.Equal(t, all.Counts, map[string]int{"cut": 2, "note": 3, "refusal": 1, "continuation": 1, "limit": 1, Observed: 1, Ended: 3})
@@ -88,20 +90,39 @@ func TestEveryTextIsMaskedBeforeItIsClipped(t *testing.T) {
 	l.Add(hooks.Record{Before: secret + strings.Repeat(" ", excerptChars-len("swordfish"))})
 	l.Close()
 	stored := kit.Read(t, l.path)
-	kit.Equal(t, []int{strings.Count(stored, "***"), strings.Count(stored, "fish"), strings.Count(stored, "swo") - strings.Count(stored, "sword=")}, []int{7, 0, 0})
+	kit.Equal(t, []int{strings.Count(stored, "***"), strings.Count(stored, "fish"), strings.Count(stored, "swo")}, []int{8, 0, 0})
+}
+
+func TestMaskingBringsInNoTextFromBeforeTheExcerpt(t *testing.T) {
+	got := fitToStore(hooks.Record{Before: "swordfish\nThe password is above. " + strings.Repeat("And so on. ", 80) + "\nnext\nlast"})
+	kit.Equal(t, got.Before, "…***\n***\nlast")
+}
+
+func TestRecordsDatedAheadHideNoNewOne(t *testing.T) {
+	ahead := file{Contents: newContents()}
+	for i := range 2 * keptQuarters {
+		ahead.add(hooks.Record{ID: fmt.Sprint(i), Kind: rule.Cut, Session: fmt.Sprint(i), Time: time.Now().AddDate(1, 0, i), Outcome: hooks.OutcomeRecovered})
+	}
+	l, _ := openOver(t, string(ahead.encode()))
+	id := l.Add(aCut)
+	l.Close()
+	stored := onDisk(t, l)
+	last := stored.History[len(stored.History)-1]
+	kit.Equal(t, []any{last.ID, stored.Sessions["s"].Count, len(stored.Days[last.Time.Format(time.DateOnly)]), len(stored.Quarters[quarterOf(last.Time)])},
+		[]any{id, 1, 1, 1})
 }
 
 func TestTheFullestLedgerIsWithinItsLimit(t *testing.T) {
 	huge := strings.Repeat("\x01", 500) // the character that takes most room in JSON
 	full, count := file{Contents: newContents()}, 2*keptQuarters
 	record := fitToStore(hooks.Record{
-		Kind: rule.Cut, Title: huge, Session: huge, Parent: huge, Model: huge, Rule: huge,
+		Kind: rule.Cut, Title: huge, Session: huge, Parent: huge, Model: huge, Provider: huge, ModelName: huge, ID: huge, Rule: huge,
 		Reason: text.New(huge, huge), Before: huge + "end", After: "start" + huge, Phrase: huge, Summary: huge,
 	})
 	var changes []change
 	for i := range count {
 		r := record
-		r.Time, r.Session = time.Now().AddDate(0, 0, i), fmt.Sprint(i, r.Session)
+		r.Time, r.ID, r.Session = time.Now().AddDate(0, 0, i-count), fmt.Sprint(i, r.ID), fmt.Sprint(i, r.Session)
 		changes = append(changes, change{Record: &r})
 	}
 	full.apply(changes)

@@ -14,22 +14,28 @@ const (
 	excerptChars = 400
 	nameChars    = 200
 	// revision rises when stored records must be masked again.
-	revision = 1
+	revision = 2
 )
 
 // fitToStore masks a record's texts, and then clips them so that the number of records bounds the file.
 // Half a credential no longer looks like one, hence the order.
 func fitToStore(r hooks.Record) hooks.Record {
 	const read = 2000 // of any text, so that masking costs little whatever comes
-	r.Before, r.After = text.MaskAround(text.ClipStart(r.Before, read), text.Clip(r.After, read))
-	r.Before, r.After = text.ClipStart(r.Before, excerptChars), text.Clip(r.After, excerptChars)
+	// What is kept is chosen first. Masking shortens a text, and must not bring in its start, whose label may be gone.
+	before := text.ClipStart(r.Before, read)
+	start := text.Offset(before, utf8.RuneCountInString(before)-excerptChars)
+	parts := text.MaskParts(before[:start], before[start:], text.Clip(r.After, read))
+	if start > 0 {
+		parts[1] = "…" + parts[1]
+	}
+	r.Before, r.After = text.ClipStart(parts[1], excerptChars), text.Clip(parts[2], excerptChars)
 	for _, field := range []*string{&r.Reason.En, &r.Reason.Zh} {
 		*field = text.Clip(text.Mask(text.Clip(*field, read)), excerptChars)
 	}
 	for _, field := range []*string{&r.Title, &r.Phrase, &r.Summary} {
 		*field = text.Clip(text.Mask(text.Clip(*field, read)), nameChars)
 	}
-	for _, field := range []*string{&r.Session, &r.Parent, &r.Model, &r.Rule} {
+	for _, field := range []*string{&r.ID, &r.Session, &r.Parent, &r.Model, &r.Provider, &r.ModelName, &r.Rule} {
 		*field = text.Clip(*field, nameChars)
 	}
 	return r
@@ -55,7 +61,7 @@ func withoutArguments(reason string) string {
 }
 
 // upgrade takes over what an earlier release wrote.
-func (c *Contents) upgrade() {
+func (c *Contents) upgrade(from int) {
 	c.Revision = revision
 	c.trim()
 	endings := 0
@@ -63,8 +69,8 @@ func (c *Contents) upgrade() {
 		if (r.Kind == rule.Note || r.Kind == rule.Refusal) && r.Rung == "" && r.Turn == 0 {
 			r.Reason = text.New(withoutArguments(r.Reason.En), withoutArguments(r.Reason.Zh))
 		}
-		// That release did not mark where it clipped, and the mark tells Mask that a label may be gone.
-		if utf8.RuneCountInString(r.Before) == excerptChars {
+		// The first release did not mark where it clipped, and the mark tells Mask that a label may be gone.
+		if from == 0 && utf8.RuneCountInString(r.Before) == excerptChars {
 			r.Before = "…" + r.Before
 		}
 		c.History[i] = fitToStore(r)

@@ -2,6 +2,7 @@ package history
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,7 +14,7 @@ import (
 const releasedLedger = "testdata/0.1.0/ledger.json"
 
 func TestReleasedLedgerOpensWhole(t *testing.T) {
-	released := kit.Parse[Contents](t, kit.Read(t, releasedLedger))
+	released := kit.Parse[Contents](t, strings.ReplaceAll(kit.Read(t, releasedLedger), `"pending"`, `"interrupted"`)) // nobody is left to settle them
 	l, log := openOver(t, kit.Read(t, releasedLedger))
 	l.Close()
 	all := viewOf(t, l)
@@ -22,6 +23,9 @@ func TestReleasedLedgerOpensWhole(t *testing.T) {
 	for i, got := range all.History {
 		want := released.History[i]
 		want.Reason, want.Before = got.Reason, got.Before
+		if i < 4 { // the cuts, each after a line with a credential
+			want.After = "***\nOr not."
+		}
 		kit.Equal(t, got, want)
 	}
 	kit.Equal(t, all.History[0].Reason, released.History[0].Reason)
@@ -42,9 +46,31 @@ func TestReleasedLedgerIsMaskedOnDiskWithNoNewRecord(t *testing.T) {
 			t.Errorf("the file holds %s%.40s", leak, rest)
 		}
 	}
-	kit.Contains(t, stored, `"The env file holds DB_PASSWORD=***, so I can connect.\n"`, `"…*** is what it holds.`,
+	kit.Contains(t, stored, `"before": "***\n"`,
 		`"read gave the same result 3 times, with nothing changed in between"`, `"read 已 3 次返回相同的结果，其间没有任何改动"`,
 		`"bash failed the same way 2 times in a row"`, `"bash failed 5 times in a row"`, `"grep 连续 4 次一无所获"`, `ending with edit"`)
+}
+
+func TestLedgerAndJournalOfTheSecondReleaseOpenWholeAndAreMaskedAgain(t *testing.T) {
+	const folder = "testdata/0.2.0"
+	home, released := kit.NewHome(t), kit.Parse[file](t, kit.Read(t, folder+"/ledger.json"))
+	kit.Check(t, os.CopyFS(home+"/repeat-guard", os.DirFS(folder)))
+	l, log := open(t, home)
+	l.Close()
+	all, want := viewOf(t, l), slices.Concat(released.Earlier, released.History)
+	want[0].Before = "***\n***\nRead the log.\n"
+	kit.Equal(t, all.History[:len(want)], want)
+	kit.Equal(t, []any{len(released.Earlier), all.Counts, all.Sessions["s"]}, []any{2, map[string]int{"cut": 204}, released.Sessions["s"]})
+	journalled := all.History[len(want):]
+	kit.Equal(t, []any{journalled[0].Before, journalled[0].Outcome, journalled[1].Before}, []any{"***\n\n***\n", hooks.OutcomeRecovered, "先读日志。\n"})
+	kit.Equal(t, []any{strings.Contains(kit.Read(t, l.path), "DUMMY"), len(l.journal.names()), len(log.Lines())}, []any{false, 0, 0})
+}
+
+func TestAnEarlierReleasesPendingRecordSettlesWithTime(t *testing.T) {
+	l, _ := openOver(t, `{"version": 1, "revision": 1, "history": [{"id": "a", "kind": "cut", "time": "2020-03-02T01:20:00Z", "outcome": "pending"},
+		{"id": "b", "kind": "cut", "time": "`+time.Now().Format(time.RFC3339)+`", "outcome": "pending"}]}`)
+	all := viewOf(t, l).History
+	kit.Equal(t, []hooks.Outcome{all[0].Outcome, all[1].Outcome}, []hooks.Outcome{hooks.OutcomeInterrupted, hooks.OutcomePending})
 }
 
 func TestReleasedDaysWithoutRecordsGoToNoon(t *testing.T) {

@@ -32,14 +32,17 @@ func TestMain(m *testing.M) {
 	switch role {
 	case "one":
 		_, _ = io.Copy(io.Discard, os.Stdin) // so that all leave together
-		l.Settle(l.Add(aCut), hooks.OutcomeRecovered)
+		l.Amend(l.Add(aCut), hooks.Amendment{Outcome: hooks.OutcomeRecovered})
 	case "many":
 		for i := range 250 {
-			l.Settle(l.Add(aCut), hooks.OutcomeRecovered)
+			l.Amend(l.Add(aCut), hooks.Amendment{Outcome: hooks.OutcomeRecovered})
 			if l.write(); i%25 == 0 {
 				_, _ = l.fold()
 			}
 		}
+	case "pending":
+		l.Add(aCut)
+		_, _ = io.Copy(io.Discard, os.Stdin)
 	case "until killed":
 		for written := 1; ; written++ {
 			l.Add(aCut)
@@ -128,12 +131,54 @@ func TestAKillNeitherLosesNorDoublesARecord(t *testing.T) {
 	kit.Equal(t, litter, nil)
 }
 
+func TestPendingRecordsSettleOnlyOnceTheirProcessIsKilled(t *testing.T) {
+	home := kit.NewHome(t)
+	l, _ := open(t, home)
+	l.Add(aCut)
+	l.write()
+	cmd := child(t, "pending", home)
+	_, err := cmd.StdinPipe() // left open
+	kit.Check(t, err)
+	kit.Check(t, cmd.Start())
+	eventually(t, func() bool { return len(viewOf(t, l).History) == 2 })
+	kit.Equal(t, outcomesIn(viewOf(t, l).History), outcomes{hooks.OutcomePending: 2})
+
+	kit.Check(t, cmd.Process.Kill())
+	_ = cmd.Wait()
+	eventually(t, func() bool { return outcomesIn(viewOf(t, l).History)[hooks.OutcomeInterrupted] > 0 })
+	l.Close()
+	stored := onDisk(t, l).History
+	kit.Equal(t, []hooks.Outcome{stored[0].Outcome, stored[1].Outcome}, []hooks.Outcome{hooks.OutcomePending, hooks.OutcomeInterrupted})
+	kit.Equal(t, l.journal.ending(""), nil)
+}
+
+func outcomesIn(records []hooks.Record) outcomes {
+	counts := outcomes{}
+	for _, r := range records {
+		counts[r.Outcome]++
+	}
+	return counts
+}
+
+func TestAnOutcomeFoldedBeforeItsRecordIsKept(t *testing.T) {
+	home, record := kit.NewHome(t), aCut
+	record.ID = "given"
+	first, _ := open(t, home)
+	first.Amend(record.ID, hooks.Amendment{Outcome: hooks.OutcomeRecovered})
+	first.Close()
+	second, _ := open(t, home)
+	second.Add(record)
+	second.Close()
+	stored := onDisk(t, second)
+	kit.Equal(t, []any{outcomesIn(stored.History), len(stored.Unmatched)}, []any{outcomes{hooks.OutcomeRecovered: 1}, 0})
+}
+
 func TestABatchThatOutlivesItsFoldCountsOnce(t *testing.T) {
 	l, _ := open(t, kit.NewHome(t))
 	l.Close()
-	b := newBatch([]change{{Record: &aCut}})
+	b := newBatch("", []change{{Record: &aCut}})
 	for range 2 {
-		kit.Check(t, l.journal.write(b))
+		kit.Check(t, l.journal.write(b, l.alive))
 		kit.Check(t, l.Clear())
 	}
 	kit.Equal(t, viewOf(t, l).Counts["cut"], 1)
@@ -173,11 +218,13 @@ func survivesUnwritableHome(t *testing.T, home, cause string, block func() (unbl
 	kit.Contains(t, fmt.Sprint(err), l.path, cause)
 	kit.Contains(t, fmt.Sprint(l.ResetCounts()), cause)
 	log.WantOne(t, l.path, cause)
+	kit.Contains(t, fmt.Sprint(l.Warnings()), l.path, cause)
 	kit.Equal(t, []int{all.Counts["cut"], onDisk(t, l).Counts["cut"]}, []int{3, 1})
 
 	unblock()
 	l.Close()
 	kit.Equal(t, []int{viewOf(t, l).Counts["cut"], onDisk(t, l).Counts["cut"]}, []int{3, 3})
+	kit.Equal(t, l.Warnings(), nil)
 }
 
 func TestAFoldThatCannotStartLosesNothing(t *testing.T) {

@@ -78,7 +78,7 @@ func TestNothingToImport(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			home, log := imported(homeWith(t, files))
-			kit.Equal(t, *store.Open(home, nil).For(""), hooks.Defaults())
+			kit.Equal(t, *store.Open(home, nil).For(hooks.Model{}), hooks.Defaults())
 			kit.Equal(t, Notice(home), nil)
 			kit.Equal(t, log.Lines(), nil)
 		})
@@ -104,13 +104,13 @@ func TestImportSkipsBadValuesAndHappensOnce(t *testing.T) {
 	kit.Check(t, Dismiss(home))
 	kit.Check(t, os.Remove(store.Path(home)))
 	Import(home, log.Add)
-	kit.Equal(t, *store.Open(home, nil).For(""), hooks.Defaults())
+	kit.Equal(t, *store.Open(home, nil).For(hooks.Model{}), hooks.Defaults())
 	kit.Equal(t, Notice(home), nil)
 }
 
 func TestUnreadableSourceIsReported(t *testing.T) {
 	home, log := imported(homeWith(t, map[string]string{"settings.yaml": "repeat-guard: [\n"}))
-	kit.Equal(t, *store.Open(home, nil).For(""), hooks.Defaults())
+	kit.Equal(t, *store.Open(home, nil).For(hooks.Model{}), hooks.Defaults())
 	log.WantOne(t, "settings.yaml", "line 1")
 }
 
@@ -136,7 +136,7 @@ func TestOneBadPhraseDoesNotStopTheRest(t *testing.T) {
 	kit.Contains(t, log.Lines()[1], "Not imported", "at most 80", `"7"`, "never match")
 
 	home, _ = imported(homeWith(t, map[string]string{"settings.yaml": "repeat-guard: {fragments: [" + long + "]}"}))
-	kit.Equal(t, store.Open(home, nil).For("").Phrases, hooks.Defaults().Phrases)
+	kit.Equal(t, store.Open(home, nil).For(hooks.Model{}).Phrases, hooks.Defaults().Phrases)
 }
 
 func TestReleasedNoteOpensWhole(t *testing.T) {

@@ -1,10 +1,7 @@
 package schema
 
 import (
-	"cmp"
-
 	"dsh-repeat-guard/hooks"
-	"dsh-repeat-guard/hooks/rule"
 	"dsh-repeat-guard/hooks/text"
 )
 
@@ -34,23 +31,31 @@ const (
 
 var exampleCommand = text.New(`["notify-send", "Repeat Guard ended a turn"]`, `["notify-send", "复读打断结束了一个回合"]`)
 
-func groups() []group {
-	return []group{
-		{"loops", text.New("Loop detection", "循环检测")},
-		{"tools", text.New("Tool calls", "工具调用")},
-		{"stalls", text.New("Stopping short", "中途停下")},
-		{"resuming", text.New("Resuming and ending a turn", "续跑与结束回合")},
-		{"unattended", text.New("Unattended runs", "无人值守")},
-		{"models", text.New("For each model", "按模型设置")},
+// firstChoices open the form: the mode, then one choice for each of the guard's three jobs.
+var firstChoices = []string{"mode", "sensitivity", "guardToolCalls", "continueStalls"}
+
+// preset is a common choice of several values.
+type preset struct {
+	Label  text.Text `json:"label"`
+	Values Values    `json:"values"`
+}
+
+func presets() []preset {
+	return []preset{
+		{text.New("Everything", "全部守护"), Values{"guardToolCalls": true, "continueStalls": true}},
+		{text.New("Only loops", "只管循环"), Values{"guardToolCalls": false, "continueStalls": false}},
 	}
 }
 
-// switchLabel draws a rule's switch beside the others that lead to the same action.
-func switchLabel(r *rule.Rule) hints {
-	byAction := map[rule.Action]string{
-		rule.Cut: "loops", rule.Note: "tools", rule.Refusal: "tools", rule.Continuation: "stalls", rule.Limit: "unattended",
+func groups() []group {
+	return []group{
+		{"models", text.New("For each model", "按模型设置")},
+		{"loops", text.New("More on loops", "循环的更多设置")},
+		{"tools", text.New("More on tool calls", "工具调用的更多设置")},
+		{"resuming", text.New("Resuming and ending a turn", "续跑与结束回合")},
+		{"unattended", text.New("Unattended runs", "无人值守")},
+		{"rules", text.New("Each rule", "逐条规则")},
 	}
-	return hints{Label: r.Name, Help: cmp.Or(r.Help, r.Meaning), Group: byAction[r.Action]}
 }
 
 func labels() map[string]hints {
@@ -66,14 +71,14 @@ func labels() map[string]hints {
 		"threshold": {
 			Label: text.New("Consecutive hits", "连续命中次数"),
 			Help: text.New(
-				"How many listed phrases in a row it takes to cut. At 1 a single filler line is enough; from 2, only loops are cut.",
-				"连续命中多少次短句才打断。设为 1 时一句空话就会打断；设为 2 及以上则只打断循环。"),
+				"How many listed phrases it takes to cut. Only a long line of thought starts the count again, so they need not be adjacent.",
+				"命中多少次短句才打断。只有较长的一行思考才会让计数清零，所以这些短句不必紧挨着。"),
 		},
 		"inlineRepeat": {
 			Label: text.New("Inline repeats", "行内重复"),
 			Help: text.New(
-				"Count listed phrases that run together on one line, as in “Go. Go. Go.” Without this, loop detection still cuts such a line once it grows long, unless Sensitivity is “Phrases only”.",
-				"同一行里连写的短句（如“好。好。好。”）也逐个计数。即使关闭，这样的行重复得够长时仍会被循环检测打断，除非灵敏度为“仅短句”。"),
+				"Count listed phrases that run together on one line, as in “Go. Go. Go.”",
+				"同一行里连写的短句（如“好。好。好。”）也逐个计数。"),
 		},
 		"resumePrompt": {
 			Label: text.New("Resume prompt", "续跑提示词"),
@@ -93,27 +98,40 @@ func labels() map[string]hints {
 		"mode": {
 			Label: text.New("Mode", "模式"),
 			Help: text.New(
-				"Guard cuts and resumes. Observe records what it would have done and touches nothing.",
-				"“守护”会打断并续跑；“仅观察”只记录本会采取的动作，不做任何干预。"),
+				"Observe only records what the guard would have done.",
+				"“仅观察”只记录本会采取的动作，不做任何干预。"),
 			Options: map[string]text.Text{
 				hooks.ModeGuard: text.New("Guard", "守护"), hooks.ModeObserve: text.New("Observe", "仅观察"), hooks.ModeOff: text.New("Off", "关闭"),
 			},
 		},
 
 		"sensitivity": {
-			Group: "loops", Label: text.New("Sensitivity", "灵敏度"),
+			Label: text.New("Sensitivity to loops", "循环灵敏度"),
 			Help: text.New(
-				"How soon a loop is cut when no listed phrase is in it. “Phrases only” turns these rules off.",
-				"循环中没有列表里的短句时，多快打断。“仅短句”会关闭这些规则。"),
+				"How soon text that repeats is cut. “Phrases only” cuts just for the list below.",
+				"文字重复到什么程度就打断。“仅短句”只按下面的短句打断。"),
 			Options: map[string]text.Text{
 				"phrases": text.New("Phrases only", "仅短句"), "cautious": text.New("Cautious", "谨慎"),
 				"normal": text.New("Normal", "标准"), "eager": text.New("Eager", "积极"),
 			},
 		},
+		"guardToolCalls": {
+			Label: text.New("Guard tool calls", "守护工具调用"),
+			Help: text.New(
+				"When calls get nowhere, send the model a note, then refuse them, and at last end the turn.",
+				"调用毫无进展时先提醒模型，再拒绝调用，仍无改观则结束回合。"),
+		},
+		"continueStalls": {
+			Label: text.New("Continue stalls", "半途停下时续跑"),
+			Help: text.New(
+				"When a reply stops short, ask whether the model meant to go on. It may decline.",
+				"回复在工作做完前停下时，询问模型是否还要继续。模型可以不继续。"),
+		},
+
 		"guardAnswers": {
 			Group: "loops", Label: text.New("Guard answers too", "同时守护回答"),
 			Help: text.New(
-				"Also cut a loop in the visible answer. Repetition that you asked for gets the room that it needs.",
+				"Also cut a loop in the visible answer. Repetition that you asked for with a count is left alone.",
 				"可见的回答陷入循环时也会被打断。你要求的重复内容不受影响。"),
 		},
 		"guardArguments": {
@@ -203,7 +221,7 @@ func labels() map[string]hints {
 		},
 		MatchKey: {
 			Label:       text.New("Model", "模型名"),
-			Help:        text.New("A model's name, in any letter case. * stands for any text.", "模型的名称，不区分大小写。* 可匹配任意文本。"),
+			Help:        text.New("The name in dsh's picker, the id, or provider/id. * stands for any text.", "dsh 中显示的名称、模型 ID，或“提供方/ID”。* 可匹配任意文本。"),
 			Placeholder: text.New("A model's name, or a pattern such as glm-*", "模型名，或 glm-* 这样的通配模式"),
 		},
 	}

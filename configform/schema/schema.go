@@ -2,13 +2,16 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 	"sync"
 
 	"dsh-repeat-guard/configform/internal/disk"
 	"dsh-repeat-guard/hooks"
 	"dsh-repeat-guard/hooks/rule"
+	"dsh-repeat-guard/hooks/text"
 
 	"github.com/invopop/jsonschema"
 )
@@ -31,13 +34,16 @@ var root = sync.OnceValue(func() *jsonschema.Schema {
 	}
 	schema := reflector.Reflect(&hooks.Settings{})
 	schema.Title = "Repeat Guard settings"
-	schema.Extras = map[string]any{"x-groups": groups()}
+	schema.Extras = map[string]any{"x-groups": groups(), "x-presets": presets()}
 	words := labels()
 	for _, r := range rule.All() {
 		if _, labelled := words[r.Switch]; r.Switch != "" && !labelled {
 			schema.Properties.Set(r.Switch, &jsonschema.Schema{Type: "boolean"})
-			words[r.Switch] = switchLabel(r)
+			words[r.Switch] = hints{Label: r.Name, Help: cmp.Or(r.Help, r.Meaning), Group: "rules"}
 		}
+	}
+	for _, key := range slices.Backward(firstChoices) {
+		must(schema.Properties.MoveToFront(key))
 	}
 	schema.Properties.Set(ModelsKey, modelsField(schema, words[MatchKey]))
 	for key, field := range schema.Properties.FromOldest() {
@@ -67,10 +73,15 @@ func label(field *jsonschema.Schema, words hints) {
 	field.Extras = map[string]any{"x-form": words}
 }
 
-func widget(field *jsonschema.Schema) string {
+func hintsOf(field *jsonschema.Schema) hints {
 	words, _ := field.Extras["x-form"].(hints)
-	return words.Widget
+	return words
 }
+
+func widget(field *jsonschema.Schema) string { return hintsOf(field).Widget }
+
+// Label returns the name that the form gives a setting.
+func Label(key string) text.Text { return hintsOf(property(root(), key)).Label }
 
 // property returns the field that a key of an object has, or nil.
 func property(object *jsonschema.Schema, key string) *jsonschema.Schema {

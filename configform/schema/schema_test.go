@@ -45,7 +45,7 @@ func TestEverySettingHasWordsInBothLanguages(t *testing.T) {
 func TestDefaultsPassValidationUnchanged(t *testing.T) {
 	all := Values{}.WithDefaults()
 	kit.Equal(t, all.Validate(), Faults{})
-	kit.Equal(t, *Resolve(all)(""), hooks.Defaults())
+	kit.Equal(t, *Resolve(all)(hooks.Model{}), hooks.Defaults())
 }
 
 func TestBadValuesGetPlainMessages(t *testing.T) {
@@ -95,7 +95,9 @@ func TestTheMainSettingsComeFirstAndUnfolded(t *testing.T) {
 			unfolded = append(unfolded, key)
 		}
 	}
-	kit.Equal(t, unfolded, []string{"phrases", "threshold", "inlineRepeat", "resumePrompt", "foldSummary", "mode"})
+	kit.Equal(t, unfolded, []string{
+		"mode", "sensitivity", "guardToolCalls", "continueStalls", "phrases", "threshold", "inlineRepeat", "resumePrompt", "foldSummary",
+	})
 }
 
 func TestEachSwitchOfTheCatalogueTurnsOffItsOwnRules(t *testing.T) {
@@ -103,7 +105,7 @@ func TestEachSwitchOfTheCatalogueTurnsOffItsOwnRules(t *testing.T) {
 		if r.Switch != "" {
 			off := Values{r.Switch: "False"}
 			kit.Equal(t, off.Validate(), Faults{})
-			kit.Equal(t, Resolve(off)("").Off, rule.Off{r.Switch: true})
+			kit.Equal(t, Resolve(off)(hooks.Model{}).Off, rule.Off{r.Switch: true})
 		}
 	}
 }
@@ -119,9 +121,9 @@ func TestTheFirstMatchingModelWins(t *testing.T) {
 	forModel := Resolve(kit.Parse[Values](t, `{"threshold": 5, "maxSteps": 9, "models": [
 {"match": "glm-5-air", "threshold": 1}, {"match": "GLM-*", "threshold": 2}, {"match": "local/*", "threshold": 3}, {"match": "*", "threshold": 4}]}`))
 	for model, want := range map[string]int{"glm-5-air": 1, "glm-5": 2, "router/z-ai/glm-5": 2, "local/qwen": 3, "chatglm-3": 4, "": 5} {
-		kit.Equal(t, []int{forModel(model).Threshold, forModel(model).MaxSteps}, []int{want, 9})
+		kit.Equal(t, []int{forModel(hooks.Model{ID: model}).Threshold, forModel(hooks.Model{ID: model}).MaxSteps}, []int{want, 9})
 	}
-	kit.Equal(t, forModel("glm-4") == forModel("glm-5"), true)
+	kit.Equal(t, forModel(hooks.Model{ID: "glm-4"}) == forModel(hooks.Model{ID: "glm-5"}), true)
 }
 
 func TestDropFaultyKeepsAllThatIsGood(t *testing.T) {

@@ -64,7 +64,7 @@ func (v Values) Ineffective() Faults {
 	if command, _ := v["onGiveUp"].([]any); len(command) > 0 && strings.TrimSpace(fmt.Sprint(command[0])) == "" {
 		found["onGiveUp"] = text.New("Name the program in the first entry.", "第一项须为要运行的程序。")
 	}
-	for i, entry := range v.modelEntries() {
+	for i, entry := range v.ModelEntries() {
 		for path, fault := range entry.Ineffective() {
 			found[fmt.Sprintf("%s/%d/%s", ModelsKey, i, path)] = fault
 		}

@@ -6,31 +6,30 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
 
 	"dsh-repeat-guard/configform/internal/disk"
 	"dsh-repeat-guard/hooks"
 	"dsh-repeat-guard/hooks/rule"
-	"dsh-repeat-guard/hooks/text"
 )
 
 // Values holds settings by key, as encoding/json decodes them.
 type Values map[string]any
 
 // WithDefaults returns a value for every setting, and for nothing else.
-func (v Values) WithDefaults() Values {
-	all := maps.Clone(Defaults())
-	all.overlay(v)
-	return all
-}
+func (v Values) WithDefaults() Values { return Defaults().With(v) }
 
-func (v Values) overlay(top Values) {
-	for key := range v {
-		if value := top[key]; value != nil {
-			v[key] = value
+// With returns a copy of v in which each key has the value of the last layer that gives it one.
+func (v Values) With(layers ...Values) Values {
+	all := maps.Clone(v)
+	for _, layer := range layers {
+		for key := range all {
+			if value := layer[key]; value != nil {
+				all[key] = value
+			}
 		}
 	}
+	return all
 }
 
 // Set stores a value only if it differs from the default, so that a better default reaches this user too.
@@ -49,7 +48,7 @@ func (v Values) UnknownKeys() (unknown []string) {
 			unknown = append(unknown, key)
 		}
 	}
-	for i, entry := range v.modelEntries() {
+	for i, entry := range v.ModelEntries() {
 		for key := range entry {
 			if property(property(root(), ModelsKey).Items, key) == nil {
 				unknown = append(unknown, fmt.Sprintf("%s[%d].%s", ModelsKey, i, key))
@@ -60,33 +59,10 @@ func (v Values) UnknownKeys() (unknown []string) {
 	return unknown
 }
 
-func (v Values) modelEntries() []Values {
-	list, _ := v[ModelsKey].([]any)
-	entries := make([]Values, len(list))
-	for i, entry := range list {
-		entries[i], _ = entry.(map[string]any)
-	}
-	return entries
-}
-
-// ModelEntry returns the index of the first entry of models that matches, or -1.
-// Gateways put a vendor before a model's name, so a pattern is also tried on what follows each slash.
-func (v Values) ModelEntry(model string) int {
-	return slices.IndexFunc(v.modelEntries(), func(entry Values) bool {
-		pattern, _ := entry[MatchKey].(string)
-		for name := model; name != ""; _, name, _ = strings.Cut(name, "/") {
-			if text.Matches(pattern, name) {
-				return true
-			}
-		}
-		return false
-	})
-}
-
 // Resolve lays valid values over the defaults, each layer over the one before, and returns the settings by model.
 // The last list of models counts; its matching entry lies over that list's own layer and under the later ones.
 // Models that match the same entry get the same pointer.
-func Resolve(layers ...Values) func(model string) *hooks.Settings {
+func Resolve(layers ...Values) func(model hooks.Model) *hooks.Settings {
 	var withModels Values
 	above := 0
 	for i, layer := range layers {
@@ -95,19 +71,16 @@ func Resolve(layers ...Values) func(model string) *hooks.Settings {
 		}
 	}
 	var byEntry []func() *hooks.Settings
-	for _, entry := range append([]Values{nil}, withModels.modelEntries()...) {
+	for _, entry := range append([]Values{nil}, withModels.ModelEntries()...) {
 		byEntry = append(byEntry, sync.OnceValue(func() *hooks.Settings {
 			return settingsOf(slices.Concat(layers[:above], []Values{entry}, layers[above:]))
 		}))
 	}
-	return func(model string) *hooks.Settings { return byEntry[1+withModels.ModelEntry(model)]() }
+	return func(model hooks.Model) *hooks.Settings { return byEntry[1+withModels.ModelEntry(model)]() }
 }
 
 func settingsOf(layers []Values) *hooks.Settings {
-	all := maps.Clone(Defaults())
-	for _, layer := range layers {
-		all.overlay(layer)
-	}
+	all := Defaults().With(layers...)
 	settings := hooks.Settings{Off: rule.Off{}}
 	must(json.Unmarshal(disk.Encode(all), &settings))
 	for _, r := range rule.All() {

@@ -13,7 +13,7 @@ import (
 // ForCommand returns the user's settings by model, with each "key=value" of overrides on top. It writes nothing.
 // A broken settings file goes to warn, and the defaults serve. What was asked for in this run and cannot be had,
 // a bad override or the file that REPEAT_GUARD_SETTINGS names, is an error.
-func ForCommand(overrides []string, warn func(text.Text)) (func(model string) *hooks.Settings, error) {
+func ForCommand(home string, overrides []string, warn func(text.Text)) (func(hooks.Model) *hooks.Settings, error) {
 	set := schema.Values{}
 	for _, override := range overrides {
 		name, typed, ok := strings.Cut(override, "=")
@@ -30,7 +30,7 @@ func ForCommand(overrides []string, warn func(text.Text)) (func(model string) *h
 	if err := set.Unusable().AsError(); err != nil {
 		return nil, text.New("--set %s", "--set %s", err)
 	}
-	saved, forRun := file{path: Path(Home())}, fileForRun()
+	saved, forRun := file{path: Path(home)}, fileForRun()
 	saved.refresh()
 	if forRun.path != "" && forRun.refresh() && forRun.broken != nil {
 		return nil, forRun.cannotUse()

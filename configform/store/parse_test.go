@@ -42,7 +42,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			e := startWith(t, content)
-			kit.Equal(t, *e.For(""), want)
+			kit.Equal(t, *e.For(hooks.Model{}), want)
 			kit.Equal(t, e.log.Lines(), nil)
 		})
 	}
@@ -51,7 +51,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestEmptyFileMeansDefaults(t *testing.T) {
 	for _, content := range []string{"", " \r\n", "\uFEFF", "{}"} {
 		e := startWith(t, content)
-		kit.Equal(t, *e.For(""), hooks.Defaults())
+		kit.Equal(t, *e.For(hooks.Model{}), hooks.Defaults())
 		kit.Equal(t, e.log.Lines(), nil)
 	}
 }
@@ -83,7 +83,7 @@ func TestBrokenFileIsNamedWithItsCauseAndLeftAlone(t *testing.T) {
 	} {
 		t.Run(cause, func(t *testing.T) {
 			e := startWith(t, content)
-			kit.Equal(t, *e.For(""), hooks.Defaults())
+			kit.Equal(t, *e.For(hooks.Model{}), hooks.Defaults())
 			kit.Contains(t, fmt.Sprint(e.Update(set("threshold", 3.0))), cause)
 			kit.Equal(t, kit.Read(t, e.saved.path), content)
 			e.log.WantOne(t, e.saved.path, cause, "default settings")
@@ -105,7 +105,7 @@ func FuzzParseSettings(f *testing.F) {
 		}
 		again, err := parse(disk.Encode(stored))
 		kit.Check(t, err)
-		kit.Equal(t, schema.Resolve(again)("a"), schema.Resolve(stored)("a"))
+		kit.Equal(t, schema.Resolve(again)(hooks.Model{ID: "a"}), schema.Resolve(stored)(hooks.Model{ID: "a"}))
 	})
 }
 
@@ -119,8 +119,26 @@ func TestReleasedFileOpensWhole(t *testing.T) {
 			kit.Equal(t, saved[key], value)
 		}
 	}
-	kit.Equal(t, []any{len(e.For("").Off), e.For("").MaxSteps}, []any{11, 200})
+	kit.Equal(t, []any{len(e.For(hooks.Model{}).Off), e.For(hooks.Model{}).MaxSteps}, []any{11, 200})
 	e.log.WantOne(t, `"> quoted"`, "never match")
 	kit.Check(t, e.Update(set("maxSteps", 200.0)))
+	kit.Equal(t, kit.Read(t, e.saved.path), released)
+}
+
+func TestReleasedEntriesOfModelsKeepTheirMeaning(t *testing.T) {
+	released := kit.Read(t, "testdata/0.2.0/settings.json")
+	e := startWith(t, released)
+	for model, want := range map[hooks.Model]string{
+		{ID: "deepseek-flash", Provider: "deepseek-official", Name: "DeepSeek-V4.1-Flash"}: "3 40 guard",
+		{ID: "deepseek-v4-pro", Provider: "deepseek-official", Name: "DeepSeek-V4-Pro"}:    "3 0 observe",
+		{ID: "z-ai/glm-5", Provider: "router", Name: "Z.ai: GLM 5"}:                        "2 0 guard",
+		{ID: "qwen3", Provider: "deepseek-gateway", Name: "Qwen3"}:                         "3 0 guard",
+	} {
+		kit.Equal(t, brief(e.For(model)), want)
+	}
+	glm, flash := e.For(hooks.Model{ID: "glm-5"}), e.For(hooks.Model{ID: "deepseek-flash"})
+	kit.Equal(t, []any{glm.Phrases, glm.GuardToolCalls, glm.ContinueStalls, len(flash.Off)}, []any{[]string{"冲。", "Onward."}, true, true, 3})
+	kit.Equal(t, e.log.Lines(), nil)
+	kit.Check(t, e.Update(set("threshold", 3.0)))
 	kit.Equal(t, kit.Read(t, e.saved.path), released)
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	kit "dsh-repeat-guard/configform/internal/testkit"
+	"dsh-repeat-guard/hooks"
 )
 
 func TestSavesAtOnceKeepEachOthersChanges(t *testing.T) {
@@ -59,7 +60,7 @@ func TestSaveWritesThroughASymbolicLink(t *testing.T) {
 	e, target := startWith(t, ""), filepath.Join(t.TempDir(), "dotfile.json")
 	kit.Write(t, target, `{"threshold": 2}`)
 	kit.Check(t, os.Remove(e.saved.path))
-	if os.Symlink(target, e.saved.path) != nil || e.For("").Threshold != 2 {
+	if os.Symlink(target, e.saved.path) != nil || e.For(hooks.Model{}).Threshold != 2 {
 		t.Skip("this user cannot make a symbolic link")
 	}
 	kit.Check(t, e.Update(set("mode", "off")))

@@ -13,6 +13,7 @@ import (
 	"dsh-repeat-guard/configform/internal/disk"
 	"dsh-repeat-guard/configform/schema"
 	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/agents"
 	"dsh-repeat-guard/hooks/text"
 )
 
@@ -24,11 +25,11 @@ const (
 	fileVariable = "REPEAT_GUARD_SETTINGS"
 )
 
-// Home returns dsh's home folder as dsh itself finds it: $DSH_HOME, else ~/.dsh.
-func Home() string {
-	home := os.Getenv("DSH_HOME")
+// Home returns an agent's folder as the agent itself finds it.
+func Home(agent *agents.Profile) string {
+	home := os.Getenv(agent.HomeVariable)
 	if strings.TrimSpace(home) == "" {
-		home = "~/.dsh"
+		home = agent.DefaultHome
 	}
 	return expandTilde(home)
 }
@@ -55,7 +56,7 @@ type Store struct {
 	saved    file
 	forRun   file // its path is empty if there is none
 	layers   []schema.Values
-	forModel func(model string) *hooks.Settings // of layers
+	forModel func(hooks.Model) *hooks.Settings // of layers
 }
 
 // Open never fails: each distinct problem goes to log once, and the last good or the default values serve.
@@ -117,36 +118,35 @@ func (s *Store) lock() (unlock func()) {
 	return s.mu.Unlock
 }
 
-// For returns the settings in force for a model, or for none with "". The pointer is the same until the settings
+// For returns the settings in force for a model, or for none with the zero Model. The pointer is the same until the settings
 // change. Callers must not modify them.
-func (s *Store) For(model string) *hooks.Settings {
+func (s *Store) For(model hooks.Model) *hooks.Settings {
 	defer s.lock()()
 	return s.forModel(model)
 }
 
-// Preview returns what For would return once a valid draft was saved.
-func (s *Store) Preview(draft schema.Values, model string) *hooks.Settings {
-	saved, _ := s.Saved()
+// Preview returns what For would return with a valid draft laid over the settings that are in force.
+func (s *Store) Preview(draft schema.Values) func(hooks.Model) *hooks.Settings {
 	defer s.lock()()
-	return schema.Resolve(saved, draft, s.forRun.lastGood, s.forcedMode)(model)
+	return schema.Resolve(s.saved.lastGood.WithDefaults().With(draft), s.forRun.lastGood, s.forcedMode)
+}
+
+// LastGood returns the saved values that are in force, with the defaults filled in.
+func (s *Store) LastGood() schema.Values {
+	defer s.lock()()
+	return s.saved.lastGood.WithDefaults()
 }
 
 // Saved returns the file's values with the defaults filled in, and why the file is unusable, if it is.
 // The values of an unusable file are those that ReplaceBroken would keep.
 func (s *Store) Saved() (schema.Values, error) {
 	defer s.lock()()
-	values := s.saved.lastGood.WithDefaults()
-	maps.Copy(values, s.saved.parsed)
-	return values.WithDefaults(), s.saved.broken
+	return s.saved.lastGood.WithDefaults().With(s.saved.parsed), s.saved.broken
 }
 
 // Overridden returns the keys whose saved values do not apply in this run, each with the variable that overrides it.
 func (s *Store) Overridden() map[string]string {
 	defer s.lock()()
-	return s.overridden()
-}
-
-func (s *Store) overridden() map[string]string {
 	variables := map[string]string{}
 	for key := range schema.Defaults() {
 		if s.forcedMode[key] != nil {
@@ -160,9 +160,9 @@ func (s *Store) overridden() map[string]string {
 
 // Warnings returns what a user should know about the settings.
 func (s *Store) Warnings() []text.Text {
+	keys := s.Overridden()
 	defer s.lock()()
 	warnings := slices.Concat(s.saved.warnings(), s.forRun.warnings(), s.modeWarnings)
-	keys := s.overridden()
 	if maps.DeleteFunc(keys, func(_, variable string) bool { return variable != fileVariable }); len(keys) > 0 {
 		warnings = append(warnings, text.New("%s=%s overrides these settings for this run: %s.", "本次运行中，环境变量 %s=%s 优先于以下设置：%s。",
 			fileVariable, s.forRun.path, strings.Join(slices.Sorted(maps.Keys(keys)), ", ")))

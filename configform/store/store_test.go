@@ -10,6 +10,7 @@ import (
 	kit "dsh-repeat-guard/configform/internal/testkit"
 	"dsh-repeat-guard/configform/schema"
 	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/agents"
 )
 
 // engine is one process's view of the settings.
@@ -39,7 +40,7 @@ func set(key string, value any) func(schema.Values) bool {
 func TestAnUnusedHomeStaysUntouched(t *testing.T) {
 	home := kit.NewHome(t)
 	e := start(home)
-	kit.Equal(t, *e.For(""), hooks.Defaults())
+	kit.Equal(t, *e.For(hooks.Model{}), hooks.Defaults())
 	kit.Equal(t, e.Warnings(), nil)
 	if _, err := os.Stat(home); !os.IsNotExist(err) {
 		t.Fatalf("the home was created: %v", err)
@@ -48,11 +49,11 @@ func TestAnUnusedHomeStaysUntouched(t *testing.T) {
 
 func TestPointerChangesOnlyWithTheSettings(t *testing.T) {
 	e := startWith(t, `{"threshold": 2}`)
-	first := e.For("")
+	first := e.For(hooks.Model{})
 	kit.Write(t, e.saved.path, `{ "threshold" : 2, "mode": "guard" }`)
-	kit.Equal(t, e.For("") == first, true)
+	kit.Equal(t, e.For(hooks.Model{}) == first, true)
 	kit.Check(t, os.Remove(e.saved.path))
-	kit.Equal(t, e.For("").Threshold, 1)
+	kit.Equal(t, e.For(hooks.Model{}).Threshold, 1)
 	kit.Equal(t, first.Threshold, 2)
 }
 
@@ -61,33 +62,33 @@ func TestEditsOfTheSameSizeAndTimeAreSeen(t *testing.T) {
 	for threshold := 2; threshold < 5; threshold++ {
 		kit.Write(t, e.saved.path, fmt.Sprintf(`{"threshold": %d}`, threshold))
 		kit.Check(t, os.Chtimes(e.saved.path, now, now))
-		kit.Equal(t, e.For("").Threshold, threshold)
+		kit.Equal(t, e.For(hooks.Model{}).Threshold, threshold)
 	}
 }
 
 func TestAnEditToAnOldFileIsSeen(t *testing.T) {
 	e, yesterday := startWith(t, `{"threshold": 2}`), time.Now().AddDate(0, 0, -1)
 	kit.Check(t, os.Chtimes(e.saved.path, yesterday, yesterday))
-	kit.Equal(t, e.For("").Threshold, 2)
+	kit.Equal(t, e.For(hooks.Model{}).Threshold, 2)
 	kit.Write(t, e.saved.path, `{"threshold": 3}`)
-	kit.Equal(t, e.For("").Threshold, 3)
+	kit.Equal(t, e.For(hooks.Model{}).Threshold, 3)
 }
 
 func TestLastGoodValuesServeUntilTheFileIsMended(t *testing.T) {
 	e := startWith(t, `{"threshold": 2}`)
 	kit.Write(t, e.saved.path, `{"threshold": 3,}`)
 	for range 3 {
-		kit.Equal(t, e.For("").Threshold, 2)
+		kit.Equal(t, e.For(hooks.Model{}).Threshold, 2)
 	}
 	e.log.WantOne(t, "last good")
 	kit.Write(t, e.saved.path, `{"threshold": 3}`)
-	kit.Equal(t, e.For("").Threshold, 3)
+	kit.Equal(t, e.For(hooks.Model{}).Threshold, 3)
 	kit.Equal(t, e.Warnings(), nil)
 }
 
 func TestUnknownKeysAreReportedAndKept(t *testing.T) {
 	e := startWith(t, `{"treshold": 3, "mode": "off"}`)
-	kit.Equal(t, e.For("").Mode, hooks.ModeOff)
+	kit.Equal(t, e.For(hooks.Model{}).Mode, hooks.ModeOff)
 	kit.Check(t, e.Update(set("maxSteps", 5.0)))
 	kit.EqualJSON(t, kit.Read(t, e.saved.path), `{"version": 1, "treshold": 3, "mode": "off", "maxSteps": 5}`)
 	e.log.WantOne(t, "treshold")
@@ -99,14 +100,14 @@ func TestModeVariable(t *testing.T) {
 
 	t.Setenv(modeVariable, "Observe ") // cmd.exe keeps the space in `set X=observe && dsh`
 	e := start(home)
-	kit.Equal(t, e.For("").Mode, hooks.ModeObserve)
+	kit.Equal(t, e.For(hooks.Model{}).Mode, hooks.ModeObserve)
 	kit.Contains(t, e.Warnings()[0].En, "REPEAT_GUARD_MODE=observe overrides")
 	kit.Check(t, e.Update(set("threshold", 2.0)))
 	kit.EqualJSON(t, kit.Read(t, e.saved.path), `{"version": 1, "mode": "off", "threshold": 2}`)
 
 	t.Setenv(modeVariable, "loud")
 	e = start(home)
-	kit.Equal(t, e.For("").Mode, hooks.ModeOff)
+	kit.Equal(t, e.For(hooks.Model{}).Mode, hooks.ModeOff)
 	e.log.WantOne(t, `"loud" is ignored`, "guard, observe, off")
 }
 
@@ -118,7 +119,7 @@ func TestHome(t *testing.T) {
 		"~": user, "~/x": filepath.Join(user, "x"), "/a b": "/a b",
 	} {
 		t.Setenv("DSH_HOME", value)
-		kit.Equal(t, Home(), want)
+		kit.Equal(t, Home(agents.Dsh), want)
 	}
 }
 
@@ -126,18 +127,18 @@ func TestForCommandLaysOverridesOverTheFile(t *testing.T) {
 	home := kit.NewHome(t)
 	t.Setenv("DSH_HOME", home)
 	kit.Write(t, Path(home), `{"threshold": 2, "maxResumes": 9}`)
-	got, err := ForCommand([]string{
+	got, err := ForCommand(Home(agents.Dsh), []string{
 		"Threshold=3", "phrases=", "inlineRepeat=TRUE", "sensitivity=eager", "resumePrompt=a=b", "foldSummary=42", "exemptTools=mcp_*",
 	}, nil)
 	kit.Check(t, err)
 	want := hooks.Defaults()
 	want.Threshold, want.MaxResumes, want.Phrases, want.InlineRepeat = 3, 9, []string{}, true
 	want.Sensitivity, want.ResumePrompt, want.FoldSummary, want.ExemptTools = "eager", "a=b", "42", []string{"mcp_*"}
-	kit.Equal(t, *got(""), want)
+	kit.Equal(t, *got(hooks.Model{}), want)
 
-	got, err = ForCommand([]string{`phrases=["好，行。", "Go."]`}, nil)
+	got, err = ForCommand(Home(agents.Dsh), []string{`phrases=["好，行。", "Go."]`}, nil)
 	kit.Check(t, err)
-	kit.Equal(t, got("").Phrases, []string{"好，行。", "Go."})
+	kit.Equal(t, got(hooks.Model{}).Phrases, []string{"好，行。", "Go."})
 
 	files, err := os.ReadDir(filepath.Dir(Path(home)))
 	kit.Check(t, err)
@@ -153,7 +154,7 @@ func TestForCommandRefusesBadOverrides(t *testing.T) {
 		"phrases=a.,b.": "phrases: Use a list",
 		"phrases=[Go.]": "phrases: Use a list",
 	} {
-		_, err := ForCommand([]string{override}, nil)
+		_, err := ForCommand(Home(agents.Dsh), []string{override}, nil)
 		kit.Contains(t, fmt.Sprint(err), want)
 	}
 }
@@ -164,6 +165,6 @@ func BenchmarkFor(b *testing.B) {
 	kit.Check(b, os.Chtimes(path, yesterday, yesterday))
 	store := Open(filepath.Dir(filepath.Dir(path)), nil)
 	for b.Loop() {
-		store.For("glm-5")
+		store.For(hooks.Model{ID: "glm-5"})
 	}
 }

@@ -12,6 +12,8 @@ const longestPath, longestSegment = 4096, 48
 
 // argumentReader undoes the escapes of JSON that is still streaming, and may never be finished.
 type argumentReader struct {
+	unread []byte
+
 	escaped bool
 	digits  int  // of \u still to come
 	code    rune // read from them
@@ -59,7 +61,7 @@ func (d *Detector) readArgument(r rune) rune {
 		a.segments++
 		if size := d.at - a.pathStart; size > longestPath && size < a.segments*longestSegment {
 			d.propose(loop{
-				rule: rule.Flood, run: run{chars: size, keep: a.pathStart}, keep: a.pathStart, end: d.at,
+				rule: rule.Flood, run: run{chars: size, from: a.pathStart}, from: a.pathStart, end: d.at,
 				unit: size / a.segments, sampleSize: sampleSize, sampleBack: sampleSize,
 			})
 		}

@@ -77,9 +77,9 @@ func TestTheSameCallSentAgainIsWrittenWhole(t *testing.T) {
 		if first == nil {
 			t.Fatal("not stopped the first time")
 		}
-		again := Block{Where: rule.Arguments, Rebuilt: []uint32{first.Fingerprint}}
-		if d := rules.Detector(again); d.Feed(writeCall("A new heading\n"+content)) != nil || d.Spared() == nil {
-			t.Errorf("sent again: got %+v, spared %+v", d.Feed(""), d.Spared())
+		again := Block{Where: rule.Arguments, EarlierCuts: []uint32{first.Fingerprint}}
+		if d := rules.Detector(again); d.Feed(writeCall("A new heading\n"+content)) != nil {
+			t.Errorf("sent again: got %+v", d.Feed(""))
 		}
 		if rules.Detector(again).Feed(writeCall(strings.Repeat("Something else goes round and round here. ", 500))) == nil {
 			t.Error("another loop got the same room")

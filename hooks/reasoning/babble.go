@@ -52,7 +52,7 @@ func (d *Detector) judgeBabble(s *stretch, at int) {
 	if by == rule.Gibberish {
 		d.proposeGibberish(b.run, at)
 	} else {
-		d.propose(loop{rule: by, run: b.run, keep: b.keep, end: at, unit: babbleStock, sampleSize: 2 * babbleStock, sampleBack: 2 * babbleStock})
+		d.propose(loop{rule: by, run: b.run, from: b.from, end: at, unit: babbleStock, sampleSize: 2 * babbleStock, sampleBack: 2 * babbleStock})
 	}
 }
 

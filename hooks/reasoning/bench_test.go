@@ -89,7 +89,7 @@ func TestChunksOfALongStreamAllocateNothing(t *testing.T) {
 	}
 }
 
-// BenchmarkLoops reads a million characters in hindsight.
+// BenchmarkLoops reads a million characters of old blocks.
 func BenchmarkLoops(b *testing.B) {
 	rules := Compile(defaults())
 	for name, text := range map[string]string{
@@ -103,6 +103,19 @@ func BenchmarkLoops(b *testing.B) {
 				rules.Loops(Block{}, text)
 			}
 		})
+	}
+}
+
+// BenchmarkLoopsOfAHistory reads 200 blocks of 9,500 characters, each a thought and then a loop.
+func BenchmarkLoopsOfAHistory(b *testing.B) {
+	rules, w := Compile(defaults()), newWriter(scripts[0], 1)
+	blocks := []string{w.prose(500) + repeating("Let me go.\n\nLet me run.\n\n")(w, 9000), w.prose(500) + repeating(w.sentence())(w, 9000)}
+	for b.Loop() {
+		for i := range 200 {
+			if rules.Loops(Block{}, blocks[i%2]) == nil {
+				b.Fatal("no loop was found")
+			}
+		}
 	}
 }
 

@@ -24,6 +24,9 @@ func cycleOf(period int) func(*writer, int) string {
 	return func(w *writer, size int) string { return repeating(w.prose(period))(w, size) }
 }
 
+// These are loops only in prose, and the first only in reasoning.
+const anotherAngle, longLeadIn = "another angle", "a long lead-in to every thought"
+
 var loopShapes = []loopShape{
 	{"singing on lines", rule.Singing, 400, func(w *writer, size int) string {
 		return until(size, func(int) string { return pick(w, w.fillers) + "\n\n" })
@@ -83,6 +86,10 @@ var loopShapes = []loopShape{
 			return w.join(passage) + "\n\n"
 		})
 	}},
+	{longLeadIn, rule.NearRepeat, 12000, func(w *writer, size int) string {
+		leadIn := strings.Join(w.words(24), w.space) + w.space
+		return until(size, func(int) string { return leadIn + w.join(w.words(8)) })
+	}},
 	{"shuffled sentences", rule.NearRepeat, 10000, func(w *writer, size int) string {
 		var pool []string
 		for range 15 {
@@ -112,6 +119,10 @@ var loopShapes = []loopShape{
 		step := w.sentence()
 		return until(size, func(i int) string { return fmt.Sprintf("%*s- 第%d步，%s\n", 2*i, "", i+1, step) })
 	}},
+	{"a template with a formula in it", rule.Counter, 6000, func(w *writer, size int) string {
+		rest := w.sentence()
+		return until(size, func(i int) string { return fmt.Sprintf("With %d rows there would be %d cells. %s\n", 2*i, 6*i, rest) })
+	}},
 	{"derived numbers", rule.Counter, 5000, func(_ *writer, size int) string {
 		return until(size, func(i int) string {
 			return fmt.Sprintf("What about (len + %d) / 2, which for 16 is %d.\n\n", i, (16+i)/2)
@@ -134,6 +145,18 @@ var loopShapes = []loopShape{
 		stock := w.vocabulary[:60]
 		return until(size, func(int) string {
 			return w.join(strings.Fields(times(9, func(int) string { return pick(w, stock) + " " })))
+		})
+	}},
+	{anotherAngle, rule.Rewording, 9000, func(w *writer, size int) string {
+		opening := strings.Join(w.words(40/w.wordSize+4), w.space) + w.space
+		return until(size, func(int) string {
+			return opening + w.join(w.words(60/w.wordSize)) + w.join(w.words(60/w.wordSize)) + "\n\n"
+		})
+	}},
+	{"one intention reworded around symbols", rule.Rewording, 14000, func(w *writer, size int) string {
+		stock := newWriter(scripts[0], w.Uint64()).vocabulary[:60]
+		return until(size, func(int) string {
+			return times(9, func(int) string { return pick(w, stock) + pick(w, []string{" ", " + ", " = "}) }) + "so. "
 		})
 	}},
 	{"word salad", rule.Gibberish, 4500, func(w *writer, size int) string {
@@ -160,20 +183,23 @@ var loopShapes = []loopShape{
 	{"numbers with no order", rule.Counter, 11000, func(w *writer, size int) string {
 		return until(size, func(int) string { return fmt.Sprintf(w.template+"\n", w.IntN(1e6)) })
 	}},
+	{"a Chinese ordinal", rule.Counter, 1500, func(_ *writer, size int) string {
+		digits := []rune("零一二三四五六七八九")
+		return until(size, func(i int) string {
+			return fmt.Sprintf("第%c百%c十%c遍核对，结果不变。\n", digits[1+i/100%9], digits[i/10%10], digits[i%10])
+		})
+	}},
+	{"a step number among numbers that alternate", rule.Counter, 1500, func(_ *writer, size int) string {
+		return until(size, func(i int) string {
+			return fmt.Sprintf("%d. Carry 2 crates of apples over to shed %d and come back.\n", i+1, 40+i%2*30)
+		})
+	}},
 	{"Chinese numerals", rule.Counter, 11000, func(_ *writer, size int) string {
 		digits := []rune("零一二三四五六七八九")
 		return until(size, func(i int) string {
-			return fmt.Sprintf("第%c千%c百%c十%c遍核对，结果不变。\n", digits[1+i/1000%9], digits[i/100%10], digits[i/10%10], digits[i%10])
+			return fmt.Sprintf("共%c千%c百%c十%c遍核对，结果不变。\n", digits[1+i/1000%9], digits[i/100%10], digits[i/10%10], digits[i%10])
 		})
 	}},
-}
-
-// slack is how much healthy text a cut may take. Made-up prose has no small words, so it shades into word salad.
-func slack(shape loopShape) int {
-	if shape.rule == rule.Gibberish {
-		return 2 * sentenceReach
-	}
-	return len("\n\n")
 }
 
 func eachScript(t *testing.T, name string, test func(t *testing.T, w *writer)) {
@@ -193,11 +219,11 @@ func TestLoopsAreCaughtAfterAHealthyStart(t *testing.T) {
 				if v == nil {
 					t.Fatalf("not cut within %d characters", shape.within)
 				}
-				// A short sentence, repeated, is singing too, and small changes may leave a stretch verbatim.
-				if v.Rule != shape.rule && (shape.rule != rule.Cycle || v.Rule != rule.Singing) && (shape.rule != rule.NearRepeat || v.Rule != rule.Cycle) {
+				// A short sentence, repeated, is singing too, and small changes may leave a stretch verbatim or pass for other angles.
+				if v.Rule != shape.rule && (shape.rule != rule.Cycle || v.Rule != rule.Singing) && (shape.rule != rule.NearRepeat || v.Rule != rule.Cycle && v.Rule != rule.Rewording) {
 					t.Errorf("got %+v, want rule %s", v, shape.rule.ID)
 				}
-				if v.Keep < onset-slack(shape) {
+				if v.Keep < onset-len("\n\n") {
 					t.Errorf("keeps %d of %d healthy characters", v.Keep, onset)
 				}
 				if v.Times == 1 || v.Sample == "" || length(v.Sample) > sampleSize {
@@ -211,10 +237,13 @@ func TestLoopsAreCaughtAfterAHealthyStart(t *testing.T) {
 func TestLoopsAreCaughtInAnUnclosedFence(t *testing.T) {
 	rules := Compile(defaults())
 	for _, shape := range loopShapes {
+		if shape.name == anotherAngle || shape.name == longLeadIn {
+			continue
+		}
 		eachScript(t, shape.name, func(t *testing.T, w *writer) {
 			start := w.prose(500) + "```go\nfunc main() {\n"
 			v := rules.reasoningBlock().Feed(start + shape.make(w, 8*shape.within))
-			if v == nil || v.Keep < length(start)-slack(shape) {
+			if v == nil || v.Keep < length(start)-len("\n\n") {
 				t.Errorf("got %+v for a loop that starts at %d", v, length(start))
 			}
 		})

@@ -28,6 +28,8 @@ func isSpace(r rune) bool {
 	return r <= '\u3000' && unicode.IsSpace(r)
 }
 
+func isInvisible(r rune) bool { return isSpace(r) || unicode.Is(unicode.Cf, r) }
+
 // isLineEnd also accepts a lone CR. CRLF thus reads as a line and a blank one, which no rule minds.
 func isLineEnd(r rune) bool { return r == '\n' || r == '\r' }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"dsh-repeat-guard/hooks/intent"
 	"dsh-repeat-guard/hooks/rule"
 )
 
@@ -17,11 +18,14 @@ const (
 	// Grams in a generation. Two generations of each kind make under 256 KiB, for the latest 90,000 letters or more.
 	userGrams, sourceGrams = 3000, 6000
 
-	// A quotation may run to this many times its source. A task is quoted more often, between thoughts.
-	quoteTimes, nearQuoteTimes = 3, 8
+	// A quotation may run to this many times its source.
+	quoteTimes = 3
 	// The end of a loop is compared with the sources. It is a quotation if they cover this share of it.
 	shortestCompared, longestCompared = 48, 2048
 	quotedShare                       = 0.6
+
+	// A count outlasts this many later messages, such as "go on".
+	requestLife = 3
 )
 
 // Context is what a session's messages hold, as a bounded number of fingerprints. Its zero value is ready.
@@ -29,13 +33,25 @@ const (
 type Context struct {
 	// The user's words are kept apart, so that long tool results do not push them out.
 	user, sources gramCounts
-	requests      []request
+	// times is the latest count that the user asked for, and timesLife the messages that it will yet outlast.
+	times, timesLife int
 }
 
 // AddRequest takes a user's message, which may be quoted and may ask for repetition.
 func (c *Context) AddRequest(text string) {
 	c.user.add(text, userGrams)
-	c.requests = renewRequests(c.requests, text)
+	if times := intent.Times(text); times > 0 {
+		c.times, c.timesLife = times, requestLife
+	} else if c.timesLife--; c.timesLife < 0 {
+		c.times = 0
+	}
+}
+
+func (c *Context) timesAsked() int {
+	if c == nil {
+		return 0
+	}
+	return c.times
 }
 
 // AddSource takes a tool result or another message that may be quoted. The model's own words are none:
@@ -46,8 +62,8 @@ func (c *Context) count(gram uint32) int {
 	return int(c.user.young[gram] + c.user.old[gram] + c.sources.young[gram] + c.sources.old[gram])
 }
 
-// quotedRoom returns how many characters a loop may run because a message holds its text.
-func (d *Detector) quotedRoom(l *loop) int {
+// quotedAllowance returns how many characters a loop may run because a message holds its text.
+func (d *Detector) quotedAllowance(l *loop) int {
 	c := d.block.Context
 	if c == nil || l.blank {
 		return 0
@@ -78,9 +94,6 @@ func (d *Detector) quotedRoom(l *loop) int {
 	source := 0
 	for _, count := range found {
 		source += count * gramStride * len(text) / letters
-	}
-	if l.rule == rule.NearRepeat {
-		return nearQuoteTimes * source
 	}
 	return quoteTimes * source
 }

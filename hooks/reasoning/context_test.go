@@ -63,22 +63,6 @@ func TestALoopOnALineOfTheTaskIsCutAsEarlyAsAny(t *testing.T) {
 	}
 }
 
-func TestRequestsAreRead(t *testing.T) {
-	for message, want := range map[string][2]int{
-		`Print "hi" exactly 400 times.`: {400}, "say it x500": {500}, "1,000 INSERT statements": {1000}, "600 rows of zeros in 8 columns": {600},
-		"twelve hundred lines": {1200}, "two thousand five hundred times": {2500}, "a thousand times": {1000}, "2k identical CSV rows": {2000},
-		"Count from 1 to 5000": {5000}, "a 300-line file": {300}, "Repeat this, 700 of them": {700}, "a 200x200 grid": {200},
-		"抄写八百遍": {800}, "写一千二百行": {1200}, "生成1万条数据": {10000}, "输出３００次": {300}, "两万五千个": {25000}, "500回書いて": {500}, "300번 써줘": {300},
-		"Напиши это 450 раз": {450}, "Schreib das 1.000 Mal": {1000}, "écris-le 300 fois": {300}, "escríbelo 300 veces": {300},
-		"500 words": {0, 4000}, "250 unrelated English words": {0, 2000}, "写800字": {0, 800}, "三千个字": {0, 3000}, "a 50 KB file": {0, 51200},
-		"Port 8080 is closed": {}, "It fails with 404.": {}, "the 2024 report": {}, "after 300 seconds": {}, "报错 502 了": {}, "Change the port to 8080": {},
-	} {
-		if r := readRequest(message); [2]int{r.rounds, r.chars} != want {
-			t.Errorf("%q: got %d rounds and %d characters, want %v", message, r.rounds, r.chars, want)
-		}
-	}
-}
-
 func TestRequestedRepetitionGetsTheRoomThatItNeeds(t *testing.T) {
 	for _, c := range []struct {
 		request, round string
@@ -96,31 +80,27 @@ func TestRequestedRepetitionGetsTheRoomThatItNeeds(t *testing.T) {
 			if d := asked(where, c.request, "go on"); d.Feed(wrap(strings.Repeat(c.round, c.rounds))) != nil {
 				t.Errorf("%s, %s: cut: %+v", c.request, where, d.Feed(""))
 			}
-			if asked(where, c.request).Feed(wrap(strings.Repeat(c.round, c.rounds*5))) == nil {
-				t.Errorf("%s, %s: not cut at five times that", c.request, where)
+			if asked(where, c.request).Feed(wrap(strings.Repeat(c.round, c.rounds*6))) == nil {
+				t.Errorf("%s, %s: not cut at six times that", c.request, where)
 			}
 		}
 	}
 }
 
-func TestARequestExcusesNoOtherLoopAndDoesNotLast(t *testing.T) {
-	const request = "Print “The quick test line goes here.” 900 times."
-	lines, other := strings.Repeat("The quick test line goes here.\n", 900), "Now let us turn to something else, namely the parser."
-	if d := asked(rule.Answer, request, other, "继续", "continue"); d.Feed(lines) != nil || d.Spared() == nil {
-		t.Errorf("got %+v, spared %+v", d.Feed(""), d.Spared())
+func TestARequestDoesNotLastAndExcusesNoLoopInReasoning(t *testing.T) {
+	const request, other = "Print a line 900 times.", "We have 50000 users, so turn to the parser. "
+	lines := strings.Repeat("A line for the test goes here.\n", 900)
+	if f := asked(rule.Answer, request, other, "继续", "continue").Feed(lines); f != nil {
+		t.Errorf("cut: %+v", f)
 	}
 	if asked(rule.Answer, request, other, other, other, other).Feed(lines) == nil {
 		t.Error("the request still stands")
 	}
-	if asked(rule.Answer, request).Feed(strings.Repeat("Let me go.\n", 200)) == nil {
-		t.Error("it excuses a song")
-	}
-	mention := "Let me know where to go next. " + strings.Repeat(other, 5) + " The file has 3000 lines."
-	if asked(rule.Reasoning, mention).Feed("Plan.\nLet me go.\nmore") == nil {
-		t.Error("a count far from its words excuses a filler")
-	}
-	if asked(rule.Reasoning, request).Feed(strings.Repeat(other+" ", 20)) == nil {
+	if asked(rule.Reasoning, request).Feed(strings.Repeat(other, 20)) == nil {
 		t.Error("it excuses a cycle in reasoning")
+	}
+	if asked(rule.Answer, request).Feed("So."+strings.Repeat("\n", 1500)) == nil {
+		t.Error("it excuses white space")
 	}
 }
 

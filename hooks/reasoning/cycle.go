@@ -17,9 +17,10 @@ const (
 // cycleRule follows text that equals, character for character, the text one period earlier.
 // It reports floods too: they are cycles of one symbol or word.
 type cycleRule struct {
-	period int // 0 if there is no such text
-	length int // characters that have matched
-	missed int // and those before them that would have
+	period    int // 0 if there is no such text
+	length    int // characters that have matched
+	missed    int // and those before them that would have, once it is located
+	isLocated bool
 	run
 }
 
@@ -35,19 +36,18 @@ func (c *cycleRule) read(r rune, past *history) {
 	}
 }
 
-// weigh takes a stretch, and where the latest sentence with a stop ended.
-func (c *cycleRule) weigh(s *stretch, closedEnd int) {
+// weighCycle takes a stretch that ends at this offset.
+func (d *Detector) weighCycle(s *stretch, at int) {
+	c := &d.cycle
 	if c.period == 0 {
 		if s.exact.times == 0 {
 			return
 		}
 		c.period, c.length = s.exact.gap, s.size
 	}
-	weight := s.weight
-	if c.chars > 0 && closedEnd > c.start { // a sentence full of formulas is no row of data
-		weight = max(weight, mixedWeight)
+	if c.rise(s.weighted(), s); c.length > sentenceReach { // before its start is forgotten
+		c.locate(&d.history, at)
 	}
-	c.rise(float32(s.size)*weight, s)
 }
 
 func (c *cycleRule) reached(scale float32) bool {
@@ -72,16 +72,51 @@ func (c *cycleRule) isFlood(past *history) bool {
 	return spaces <= 1 && ideographs <= 2
 }
 
-func (c *cycleRule) loop(past *history, at int) loop {
-	l := loop{rule: rule.Cycle, run: c.run, keep: c.keep, end: at, unit: c.period, verbatim: true}
-	if c.isFlood(past) {
+// locate finds where the second round begins, since the rule joins a cycle only a few words in. It then moves on
+// to where a reply could be continued: the first start of a sentence or a line, or failing that of a word.
+// The history ends at the offset end.
+func (c *cycleRule) locate(past *history, end int) {
+	if c.isLocated {
+		return
+	}
+	n := min(c.length, horizon)
+	for n+c.period < min(past.size, horizon) && past.back(n+1) == past.back(n+1+c.period) {
+		n++
+	}
+	c.isLocated, c.missed, c.from = true, n-c.length, end
+	for i := 1; i <= n; i++ {
+		length, _ := past.space(i)
+		c.from -= length
+	}
+	if n >= min(past.size, horizon) {
+		return
+	}
+	at, inWord, stopped := c.from, past.back(n+1) != ' ', kindOf(past.back(n+1)) == kindStop
+	for i := n; i > max(n-c.period, 0); i-- {
+		before, r := past.back(i+1), past.back(i)
+		if _, indent := past.space(i + 1); indent != noIndent {
+			c.from = at - indent
+			return
+		}
+		if stopped && (before == ' ' || before >= '。' && r != ' ' && kindOf(r) != kindStop && !isCloser(r)) {
+			c.from = at
+			return
+		}
+		if inWord && (before == ' ' || before == '，') {
+			c.from, inWord = at, false
+		}
+		length, _ := past.space(i)
+		at, stopped = at+length, kindOf(r) == kindStop || stopped && (r == ' ' || isCloser(r))
+	}
+}
+
+func (d *Detector) proposeCycle(at int) {
+	c := &d.cycle
+	c.locate(&d.history, at)
+	l := loop{rule: rule.Cycle, run: c.run, from: c.from, end: at, unit: c.period, times: (c.length+c.missed)/c.period + 1}
+	if c.isFlood(&d.history) {
 		l.rule = rule.Flood
 	}
 	l.sampleSize, l.sampleBack = c.period, c.period+c.length%c.period // from the start of a pass
-	// The rule joins a cycle a few words in, once they are recognised.
-	for c.length+c.period+c.missed < min(past.size, horizon) && past.back(c.length+c.missed+1) == past.back(c.length+c.missed+1+c.period) {
-		c.missed++
-	}
-	l.times = (c.length+c.missed)/c.period + 1
-	return l
+	d.propose(l)
 }

@@ -1,7 +1,7 @@
 package reasoning
 
 import (
-	"unicode/utf8"
+	"math"
 
 	"dsh-repeat-guard/hooks/rule"
 )
@@ -11,17 +11,24 @@ const (
 	sentenceReach = 400
 	// longWord is where a word is judged letter by letter: a flood, or a script with no spaces.
 	longWord = 12
+	// never is an offset that no block reaches.
+	never = math.MaxInt / 2
 )
 
 // Detector judges one block of text as it streams. It is not safe for concurrent use.
 // It splits the text into words, stretches and sentences in one pass, which is where the time goes.
 type Detector struct {
-	rules    *Rules
-	block    Block
-	scale    float32 // multiplies every rule's limit
-	maxChars int
-	finding  *rule.Finding
-	room     room
+	rules   *Rules
+	block   Block
+	scale   float32 // multiplies every rule's limit
+	finding *rule.Finding
+	// pending is a cut that keeps everything, to be made at the first sentence that starts after an offset.
+	pending  rule.Finding
+	cutAfter int
+
+	watches     []watch
+	earlierCuts int     // of any loop in this block
+	oldLoops    *[]Span // set by Loops
 
 	at         int // code points read
 	opening    int // offset just after the first visible one
@@ -34,7 +41,7 @@ type Detector struct {
 	sentenceEnd int // position in the history
 	closedEnd   int // that of the latest sentence with words and a stop
 	// newsEnd is where the latest new text ended, in each sense of new.
-	newsEnd struct{ stretch, sentence, word int }
+	newsEnd struct{ sentence, word int }
 	// repeatsFrom is where the first sentence after the latest new one began.
 	repeatsFrom int
 	line        line
@@ -54,10 +61,10 @@ type Detector struct {
 	cycle     cycleRule
 	near      nearRepeatRule
 	babble    babbleRule
-	numbered  numberedRule
 	rewording rewordingRule
 	gibberish gibberishRule
 	counter   counterRule
+	angles    anglesRule
 
 	vocabulary vocabulary
 }
@@ -73,6 +80,18 @@ type line struct {
 // Feed reads the next piece of the block, which must hold whole code points. It returns nil until
 // the block should be cut, and from then on that same finding. How the text is split never matters.
 func (d *Detector) Feed(text string) *rule.Finding {
+	// Nearly all calls end before they could be cut, and need never be read.
+	if a := &d.arguments; d.block.Where == rule.Arguments && d.at == 0 {
+		if a.unread = append(a.unread, text...); len(a.unread) < callAllowance {
+			return nil
+		}
+		text, a.unread = string(a.unread), nil
+	}
+	d.readAll(text)
+	return d.finding
+}
+
+func (d *Detector) readAll(text string) {
 	for _, r := range text {
 		if d.finding != nil {
 			break
@@ -101,22 +120,15 @@ func (d *Detector) Feed(text string) *rule.Finding {
 			d.texture.readInWord(r, k)
 			d.extend(r, k)
 		}
-		if d.maxChars > 0 && d.at >= d.maxChars+2*sentenceReach {
-			d.cutForLength(d.at)
+		if d.at >= d.cutAfter+sentenceReach {
+			d.cutPending()
 		}
 	}
-	return d.finding
 }
-
-// Spared returns the first finding that was let pass because the model rebuilt it or the user asked for it.
-func (d *Detector) Spared() *rule.Finding { return d.room.spared }
 
 func (d *Detector) read(r rune, k, before kind) {
 	if k != before && (before == kindLetter || before == kindDigit) {
-		d.endWord(before, k)
-	}
-	if d.sentence.numberEnd == d.sentence.width && (isLineEnd(r) || before == kindSpace && 'A' <= r && r <= 'Z') {
-		d.numbered.readSign(':', &d.sentence, d.counter.number)
+		d.endWord(before, r)
 	}
 	if d.sentence.endsBefore(r, k) {
 		d.endSentence()
@@ -157,6 +169,9 @@ func (d *Detector) read(r rune, k, before kind) {
 
 func (d *Detector) startSentence(first rune) {
 	d.sentence.start, d.sentence.position = d.at-1, d.history.size
+	if d.at > d.cutAfter {
+		d.cutPending()
+	}
 	if d.opening == 0 {
 		d.opening = d.at
 	}
@@ -173,7 +188,6 @@ func (d *Detector) readSign(r rune, k, before kind) {
 		d.line.wide++
 	}
 	d.gibberish.readBreak(r, k)
-	d.numbered.readSign(r, &d.sentence, d.counter.number)
 	d.sentence.readSign(r, k)
 }
 
@@ -188,13 +202,16 @@ func (d *Detector) extend(r rune, k kind) {
 		d.wording.read(r, latinBits)
 	case k == kindDigit:
 		d.vocabulary.add(r)
-		d.sentence.addNumeral(k)
+		d.sentence.width += latinWidth
 		d.wording.readNumeral(r, latinBits)
 	case isChineseNumeral(r):
 		if d.wording.number != 0 { // one alone is mostly part of a word
 			d.vocabulary.addFigure()
 		}
-		d.sentence.addNumeral(k)
+		if d.history.size > 0 && d.history.back(1) == '第' {
+			d.counter.counts++
+		}
+		d.sentence.width += denseWidth
 		d.wording.readNumeral(r, denseBits)
 		d.readIdeograph(r)
 	default:
@@ -226,9 +243,12 @@ func (d *Detector) readSpace(r rune, before kind) {
 	d.texture.readSpace(r)
 	d.gibberish.readBreak(r, kindSpace)
 	if before == kindSpace {
+		if d.history.size > 0 {
+			d.history.widenSpace(r)
+		}
 		if d.blanks++; float32(d.blanks) >= blankFlood*d.scale {
 			from := d.blanksFrom
-			d.propose(loop{rule: rule.Flood, run: run{chars: d.blanks, keep: from}, keep: from, end: d.at, unit: 1, times: d.blanks, blank: true})
+			d.propose(loop{rule: rule.Flood, run: run{chars: d.blanks, from: from}, from: from + 1, end: d.at, unit: 1, times: d.blanks, blank: true})
 		}
 		return
 	}
@@ -237,7 +257,7 @@ func (d *Detector) readSpace(r rune, before kind) {
 	}
 	d.blanks, d.blanksFrom, d.unbroken = 1, d.at-1, 0
 	d.cycle.read(' ', &d.history)
-	d.history.add(' ')
+	d.history.addSpace(r)
 }
 
 func (d *Detector) endLine() {
@@ -246,23 +266,8 @@ func (d *Detector) endLine() {
 		d.endPhraseLine()
 	}
 	if d.line.first != 0 {
+		d.judgeAngles()
 		d.lastLine.position, d.lastLine.size = d.line.position, d.history.size-d.line.position+1
 	}
 	d.line = line{start: d.at}
-}
-
-// cutForLength ends a thought that has run past MaxChars, and keeps all of it.
-func (d *Detector) cutForLength(keep int) {
-	d.cut(&rule.Finding{Rule: rule.Length, Where: d.block.Where, At: d.at, Keep: keep})
-}
-
-func (d *Detector) cut(f *rule.Finding) {
-	if d.finding != nil {
-		return
-	}
-	if f.Keep < d.opening {
-		// It looped from its first word. Providers reject an empty block, so keep one round.
-		f.Keep = min(d.opening-1+max(utf8.RuneCountInString(f.Sample), 1), f.At)
-	}
-	d.finding = f
 }

@@ -55,3 +55,14 @@ func (f *fence) endLine() {
 	}
 	f.line = fenceLine{}
 }
+
+func (f *fence) readLine(line string) {
+	for _, r := range line {
+		if isSpace(r) {
+			f.line.previous = ' '
+		} else {
+			f.read(r)
+		}
+	}
+	f.endLine()
+}

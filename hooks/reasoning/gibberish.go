@@ -30,7 +30,7 @@ const (
 // gibberishRule follows the opposite of repetition: words that run on and never come twice.
 type gibberishRule struct {
 	score int32
-	keep  int // offset in the block
+	from  int // offset in the block
 	start int // position in the history
 
 	gap     uint32 // the hash of what stands between two words
@@ -92,7 +92,7 @@ func (d *Detector) readGlued(r rune) {
 func (d *Detector) judgeGibberish(s *stretch, at int) {
 	g := &d.gibberish
 	if g.score < soundScore {
-		g.keep, g.start = s.keep, s.end
+		g.from, g.start = s.from, s.end
 		g.list.begin(d.vocabulary.clock, d.fence.open())
 		return
 	}
@@ -101,11 +101,11 @@ func (d *Detector) judgeGibberish(s *stretch, at int) {
 		g.score = min(g.score, limit/2) // so that what follows a list is not blamed for it
 	case g.score >= limit:
 		g.score = min(g.score, 2*limit)
-		d.proposeGibberish(run{chars: s.end - g.start, keep: g.keep, start: g.start}, at)
+		d.proposeGibberish(run{chars: s.end - g.start, from: g.from, start: g.start}, at)
 	}
 }
 
 func (d *Detector) proposeGibberish(r run, end int) {
 	const word = 10
-	d.propose(loop{rule: rule.Gibberish, run: r, keep: r.keep, end: end, unit: word, sampleSize: sampleSize, sampleBack: sampleSize})
+	d.propose(loop{rule: rule.Gibberish, run: r, from: r.from, end: end, unit: word, sampleSize: sampleSize, sampleBack: sampleSize})
 }

@@ -1,21 +1,16 @@
 package reasoning
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
-)
 
-// pattern compiles on first use, so that it costs the engine nothing at start-up.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
+	"dsh-repeat-guard/hooks/text"
+)
 
 var (
 	// awaitsVerb matches the end of a sentence that cannot stop there: a Chinese clause with a preposition, or a small English word.
-	awaitsVerb   = pattern(`(?i)([从由按照依用在把将对向往给再先就才]|可以|需要|应该|[^可]以[^下上])[^，。！？,.!?]*[，,]?$|以\W*$|\b(from|to|with|in|by|then|and|or|is|are|use|will|can|should|must)[ :*]*$`)
-	interjection = pattern(`(?i)^(好|嗯|行|对|现在|ok|okay|now|go|yes|right|hmm+)\PL*$`)
+	awaitsVerb   = text.Regexp(`(?i)([从由按照依用在把将对向往给再先就才]|可以|需要|应该|[^可]以[^下上])[^，。！？,.!?]*[，,]?$|以\W*$|\b(from|to|with|in|by|then|and|or|is|are|use|will|can|should|must)[ :*]*$`)
+	interjection = text.Regexp(`(?i)^(好|嗯|行|对|现在|ok|okay|now|go|yes|right|hmm+)\PL*$`)
 )
 
 // isInterjection reports whether a phrase neither finishes a sentence nor announces anything.

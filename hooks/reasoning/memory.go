@@ -30,8 +30,40 @@ func (h *history) add(r rune) {
 	h.size++
 }
 
+// A run of white space is stored as a negative number that holds its length, and its indent if it ends a line.
+const indentBits, noIndent, longestSpace = 8, 1<<8 - 1, 1 << 22
+
+func (h *history) addSpace(r rune) {
+	h.add(^noIndent)
+	h.widenSpace(r)
+}
+
+// widenSpace adds a character to the latest run of white space.
+func (h *history) widenSpace(r rune) {
+	length, indent := h.space(1)
+	if isLineEnd(r) {
+		indent = 0
+	} else if indent < noIndent-1 {
+		indent++
+	}
+	h.ring[uint(h.size-1)%horizon] = ^rune(min(length+1, longestSpace)<<indentBits | indent)
+}
+
+// space returns what the nth latest character stands for in the block.
+func (h *history) space(n int) (length, indent int) {
+	if stored := int(^h.ring[uint(h.size-n)%horizon]); stored >= 0 {
+		return stored >> indentBits, stored & noIndent
+	}
+	return 1, noIndent
+}
+
 // back returns the nth latest character, from 1.
-func (h *history) back(n int) rune { return h.ring[uint(h.size-n)%horizon] }
+func (h *history) back(n int) rune {
+	if r := h.ring[uint(h.size-n)%horizon]; r >= 0 {
+		return r
+	}
+	return ' '
+}
 
 // latest returns the last n characters, or all that are remembered.
 func (h *history) latest(n int) []rune {
@@ -81,7 +113,7 @@ type sighting struct {
 type sightings struct {
 	buckets []bucket
 	shift   int // a key's top bits choose its bucket
-	room    int // entries to add before growing
+	spare   int // entries to add before growing
 }
 
 type bucket [4]struct {
@@ -98,7 +130,7 @@ const (
 
 // note records that the text with this hash ends at position, and returns what was known of it.
 func (s *sightings) note(hash uint64, position int) sighting {
-	if s.room == 0 {
+	if s.spare == 0 {
 		s.grow()
 	}
 	key := uint32(scatter(hash^hash>>32) >> 32)
@@ -125,7 +157,7 @@ func (s *sightings) note(hash uint64, position int) sighting {
 		}
 	}
 	b[oldest].key, b[oldest].stamp = key, now|1
-	s.room--
+	s.spare--
 	return sighting{}
 }
 
@@ -133,8 +165,8 @@ func (s *sightings) grow() {
 	old := s.buckets
 	s.buckets = make([]bucket, max(4*len(old), fewestBuckets))
 	s.shift = 32 - bits.TrailingZeros(uint(len(s.buckets)))
-	if s.room = len(s.buckets) - len(old); len(s.buckets) == mostBuckets {
-		s.room = math.MaxInt
+	if s.spare = len(s.buckets) - len(old); len(s.buckets) == mostBuckets {
+		s.spare = math.MaxInt
 	}
 	// A bucket's keys spread over four new ones. Copying all of them to each is quicker than sorting, and the strays age out.
 	for i := range 4 * len(old) {

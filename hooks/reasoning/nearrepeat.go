@@ -52,10 +52,10 @@ func (e *echo) weighNews(cost float32, news int) {
 	e.own = min(max(e.own-cost, 0), e.passage.score)
 }
 
-func (e *echo) weighRepeat(s *stretch, gap int, gain float32) {
+func (e *echo) weighRepeat(s *stretch, gain float32) {
 	amount := s.weighted()
 	e.passage.rise(amount, s)
-	if s.end-gap > e.passage.start {
+	if s.end-s.exact.gap > e.passage.start {
 		e.own += amount * gain
 	} else {
 		e.own = max(e.own-amount, 0)
@@ -66,8 +66,7 @@ func (e *echo) reached(limit float32) bool {
 	return e.own >= limit && e.passage.reaches(limit)
 }
 
-// weigh takes a stretch, and the distance from which the text is being copied verbatim, if it is.
-func (n *nearRepeatRule) weigh(s *stretch, copyGap int) {
+func (n *nearRepeatRule) weigh(s *stretch) {
 	if n.news += s.size; s.exact.times > 0 {
 		n.news = 0
 	}
@@ -76,12 +75,8 @@ func (n *nearRepeatRule) weigh(s *stretch, copyGap int) {
 		leastCost = renumberCost
 	}
 	if s.exact.times > 0 {
-		gap := s.exact.gap
-		if s.weight < proseWeight { // a second draft of code repeats its own boilerplate, but comes from the first
-			gap = max(gap, copyGap)
-		}
-		n.tight.weighRepeat(s, gap, tightGap/float32(tightGap+s.exact.gap))
-		n.loose.weighRepeat(s, gap, 1)
+		n.tight.weighRepeat(s, tightGap/float32(tightGap+s.exact.gap))
+		n.loose.weighRepeat(s, 1)
 	} else if n.loose.passage.score > 0 {
 		n.tight.weighNews(s.weighted()*max(tightNewsCost, leastCost), n.news)
 		n.loose.weighNews(s.weighted()*max(looseNewsCost, leastCost), n.news)
@@ -93,16 +88,16 @@ func (n *nearRepeatRule) weigh(s *stretch, copyGap int) {
 	}
 }
 
-// reached returns the run that has become a loop, if one has, and where to cut it.
-func (n *nearRepeatRule) reached(scale float32) (passage *run, keep int) {
+// reached returns the run that has become a loop, if one has.
+func (n *nearRepeatRule) reached(scale float32) *run {
 	tight, loose, template := n.tight.reached(tightLimit*scale), n.loose.reached(looseLimit*scale), n.template.reaches(templateLimit*scale)
 	switch {
 	case loose:
-		return &n.loose.passage, n.tight.passage.keep // the loose passage may hold real thought
+		return &n.loose.passage
 	case tight:
-		return &n.tight.passage, n.tight.passage.keep
+		return &n.tight.passage
 	case template:
-		return &n.template, n.template.keep
+		return &n.template
 	}
-	return nil, 0
+	return nil
 }

@@ -68,7 +68,7 @@ func (d *Detector) judgeNextLine(r rune) {
 
 func (d *Detector) proposePhrase() {
 	p := &d.phrases
-	d.propose(loop{rule: rule.Phrase, run: run{chars: p.end - p.keep, keep: p.keep}, keep: p.keep, end: p.end, unit: len(p.phrase), times: p.hits})
+	d.propose(loop{rule: rule.Phrase, run: run{chars: p.end - p.keep, from: p.keep}, from: p.keep, end: p.end, unit: len(p.phrase), times: p.hits})
 }
 
 // matching reports whether the line may yet be a hit.

@@ -102,13 +102,3 @@ func compilePhrases(phrases []string) *phraseNode {
 	}
 	return root
 }
-
-func (n *phraseNode) has(phrase string) bool {
-	for _, r := range NormalizePhrase(phrase) {
-		if n == nil {
-			break
-		}
-		n = n.next[r]
-	}
-	return n != nil && n.phrase != ""
-}

@@ -26,7 +26,7 @@ func checkProperties(t *testing.T, text string, seed uint64) bool {
 	rules := Compile(config)
 	block := Block{Where: []rule.Where{rule.Reasoning, rule.Reasoning, rule.Answer, rule.Arguments}[random.IntN(4)], SustainedOnly: random.IntN(2) == 0}
 	if random.IntN(4) == 0 {
-		block.Context, block.Rebuilt = &Context{}, []uint32{uint32(shapeFiller), uint32(shapeMoves)}
+		block.Context, block.EarlierCuts = &Context{}, []uint32{fillerFingerprint, doubtfulFingerprint}
 		block.Context.AddRequest(text[:random.IntN(len(text)+1)/8])
 	}
 	newDetector := func() *Detector { return rules.Detector(block) }
@@ -63,10 +63,31 @@ func checkProperties(t *testing.T, text string, seed uint64) bool {
 	if !utf8.ValidString(whole.Sample) || length(whole.Sample) > sampleSize || whole.Rule != rule.Length && whole.Sample == "" {
 		t.Fatalf("seed %d: bad sample: %+v", seed, whole)
 	}
+	kept, dropped := visible(runes[:whole.Keep]), visible(runes[whole.Keep:max(whole.Keep, whole.At-1)])
+	switch {
+	case whole.Rule == rule.Phrase || whole.Where == rule.Arguments:
+	case !whole.Certain && len(dropped) > longestRealWord:
+		t.Fatalf("seed %d: %+v is doubtful, and drops %q", seed, whole, string(dropped))
+	case whole.Certain && whole.Rule != rule.Singing && !goesRoundAgain(kept, dropped):
+		t.Fatalf("seed %d: %+v drops %.100q, which is no repeat", seed, whole, string(dropped))
+	}
 	if again := newDetector().Feed(read); !reflect.DeepEqual(again, whole) {
 		t.Fatalf("seed %d: %+v depends on text after it", seed, whole)
 	}
 	return true
+}
+
+func visible(text []rune) []rune { return slices.DeleteFunc(slices.Clone(text), isSpace) }
+
+// goesRoundAgain reports whether what is dropped only repeats the end of what is kept.
+func goesRoundAgain(kept, dropped []rune) bool {
+	all := slices.Concat(kept, dropped)
+	for from := range kept {
+		if slices.Equal(all[from:from+len(dropped)], dropped) {
+			return true
+		}
+	}
+	return len(dropped) == 0
 }
 
 func TestPropertiesOfMixedText(t *testing.T) {

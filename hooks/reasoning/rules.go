@@ -1,8 +1,8 @@
 // Package reasoning decides whether a stream of model text has begun to loop: text in, finding out.
 // It does no I/O and reads no clock.
 //
-// Each rule follows a run of text and proposes a loop once that is long enough for reasoning. The room then
-// decides, by what the text is, where it stands and what the session holds, whether the loop may go on.
+// Each rule follows a run of text and proposes a loop once that is long enough for reasoning. Its allowance
+// then decides, by what the text is, where it stands and what the session holds, whether the loop may go on.
 package reasoning
 
 import (
@@ -46,21 +46,23 @@ type Block struct {
 	Context *Context
 	// SustainedOnly spares a lone filler: only a run of them cuts.
 	SustainedOnly bool
-	// Rebuilt holds the fingerprints of the findings that were cut since the last progress.
-	Rebuilt []uint32
+	// EarlierCuts holds the fingerprint of each cut since the last progress, newest first.
+	EarlierCuts []uint32
 }
 
 // Detector returns a detector for one block. Phrases and MaxChars apply to reasoning alone.
 // Arguments are read as the JSON that they stream in, and offsets count its escapes as written.
 func (r *Rules) Detector(b Block) *Detector {
 	b.Where = cmp.Or(b.Where, rule.Reasoning)
-	d := &Detector{rules: r, block: b, scale: r.scale}
+	d := &Detector{rules: r, block: b, scale: r.scale, cutAfter: never}
 	if b.Where != rule.Reasoning {
-		d.scale /= 2             // there the room decides, so a rule need only speak up before that runs out
+		d.scale /= 2             // there the allowance decides, so a rule need only speak up before that runs out
 		d.gibberish.list.await() // an answer may be nothing but a list
 		return d
 	}
-	d.maxChars = r.config.MaxChars
+	if r.config.MaxChars > 0 {
+		d.pending, d.cutAfter = rule.Finding{Rule: rule.Length, Where: b.Where}, r.config.MaxChars
+	}
 	if r.phrases != nil {
 		threshold := max(r.config.Threshold, 1)
 		if b.SustainedOnly {

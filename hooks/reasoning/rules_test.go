@@ -2,13 +2,14 @@ package reasoning
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"dsh-repeat-guard/hooks/rule"
 )
 
-var switched = []*rule.Rule{rule.Singing, rule.Cycle, rule.Flood, rule.NearRepeat, rule.Counter, rule.Rewording, rule.Gibberish}
+var switched = slices.DeleteFunc(slices.Clone(rule.All()), func(r *rule.Rule) bool { return !strings.HasPrefix(r.Switch, "detect") })
 
 func TestEachRuleHasItsOwnSwitch(t *testing.T) {
 	for _, shape := range loopShapes {
@@ -50,8 +51,8 @@ func TestSensitivityOrdersTheCuts(t *testing.T) {
 
 func TestMaxCharsStopsAtTheEndOfASentenceAndKeepsEverything(t *testing.T) {
 	rules := Compile(Config{MaxChars: 8, Sensitivity: "phrases"})
-	expectCuts(t, rules.reasoningBlock, "Yes. No", "Yes. Pi is 3.14 or so.‹ ›More.", "好。一二三🙂五六七。‹八›九", "A line with no stop‹\n›more",
-		strings.Repeat("x", 8+2*sentenceReach)+"‹›x")
+	expectCuts(t, rules.reasoningBlock, "Yes. No", "Yes. Pi is 3.14 or so. ‹M›ore.", "好。一二三🙂五六七。‹八›九", "A line with no stop\r\n‹  m›ore",
+		strings.Repeat("x", 8+sentenceReach)+"‹›x")
 }
 
 func TestExplainSaysWhatSampleAndHowOften(t *testing.T) {

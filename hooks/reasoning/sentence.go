@@ -5,16 +5,10 @@ const firstPictograph = 0x2600
 
 // sentence is the sentence or line being read, in any script.
 type sentence struct {
-	start    int    // offset in the block
-	position int    // in the history
-	hash     uint64 // of what follows its label
-	width    int    // in the units of latinWidth and denseWidth
-
-	numberEnd int    // the width up to its latest numeral
-	spelled   bool   // that numeral is Chinese
-	assigns   bool   // it has an equals sign, after which a number is a value
-	labelEnd  int    // the width of the list or step number that opens it, if one does
-	label     uint64 // its hash
+	start    int // offset in the block
+	position int // in the history
+	hash     uint64
+	width    int // in the units of latinWidth and denseWidth
 
 	worded    bool // it has a letter
 	figures   bool // it has a digit, a symbol or a quotation
@@ -75,9 +69,4 @@ func (s *sentence) readSign(r rune, k kind) {
 // add takes a word or a symbol: what tells sentences apart. Case and punctuation do not.
 func (s *sentence) add(word uint64) {
 	s.hash = (s.hash ^ word) * hashPrime
-}
-
-func (s *sentence) addNumeral(k kind) {
-	s.width += k.width()
-	s.numberEnd, s.spelled = s.width, k == kindIdeograph
 }

@@ -1,149 +1,117 @@
 package reasoning
 
 import (
-	"math"
 	"strings"
 
 	"dsh-repeat-guard/hooks/rule"
+	"dsh-repeat-guard/hooks/text"
 )
 
-// shape is what a loop is made of, whichever rule found it.
+// shape is what a loop is made of, whichever rule found it. It decides the loop's allowance.
 type shape uint8
 
 const (
-	shapeFiller shape = iota + 1 // a listed phrase, once or a few times
-	shapeSong                    // fillers or closing tags, over and over
-	shapeMoves                   // other short sentences: a song, or the way through a maze
-	shapeProse                   // longer ones, or anything on one endless line
-	shapeRows                    // the same rows of data or code
-	shapeTable                   // a template that new figures or words keep filling
-	shapeSalad                   // gibberish, or a list of words
+	shapeFiller shape = iota // a listed phrase, once or a few times
+
+	shapeSong    // fillers, white space or one symbol, over and over
+	shapePassage // the same words or code, character for character
+	shapeGrid    // the same figures or signs, character for character
+
+	shapeSimilar   // sentences that come back shuffled, changed or renumbered
+	shapeGibberish // or a list of words
+	shapeRows      // similar rows of data, code or labels
+	shapeNumbers   // one endless line of them
+	shapeTable     // rows that new figures keep filling
 )
 
-const (
-	// shapeSample is how much of a loop's end tells its shape.
-	shapeSample = 256
-	// A text with a name or a number this often may be a trace of something.
-	charsPerFigure = 40
-	// shortMove is the width of the longest sentence, or round, that may be one move of a trace.
-	shortMove = 26 * latinWidth
-)
+// isRepeat reports whether the loop is proven to hold nothing new, not even in its order.
+func (s shape) isRepeat() bool { return shapeSong <= s && s <= shapeGrid }
+
+// shapeSample is how much of a loop's end tells its shape.
+const shapeSample = 256
 
 var (
-	closingTag = pattern(`</[^<> ]*>`)
 	// intention matches a short sentence that only says that something is about to be done.
-	intention = pattern(`(?i)\b(let me|let[’']s|i[’']ll|i will|i[’']m|okay|ok|now|wait|alright|here goes|\w{3,}ing)\b|[我好嗯]|现在|马上|立即|执行|调用|输出|开始`)
-	movement  = pattern(`(?i)\w,? (up|down|left|right|north|south|east|west|forward|back)\b|[向往朝]|[左右上下]移`)
+	intention = text.Regexp(`(?i)\b(let me|let[’']s|i[’']ll|i will|i[’']m|okay|ok|now|wait|alright|here goes|go|write|output|\w{3,}ing)\b|[我好嗯做写]|现在|马上|立即|执行|调用|输出|开始`)
+	movement  = text.Regexp(`(?i)\w,? (up|down|left|right|north|south|east|west|forward|back)\b|[向往朝]|[左右上下]移`)
 )
 
-// describe returns a loop's shape, and whether it is certain: no healthy text looks like it.
-func (d *Detector) describe(l *loop) (_ shape, certain bool) {
+// shapeOf also moves the start of an exact loop to where its second round begins.
+func (d *Detector) shapeOf(l *loop) shape {
 	switch {
-	case l.blank:
-		return shapeProse, true
 	case l.rule == rule.Gibberish:
-		return shapeSalad, false
+		return shapeGibberish
 	case l.rule == rule.Phrase && l.times < sustainedHits:
-		return shapeFiller, false
-	case l.rule == rule.Phrase:
-		return shapeSong, true
+		return shapeFiller
+	case l.rule == rule.Phrase || l.blank:
+		return shapeSong
 	}
-	s := readSample(d.history.latest(min(l.run.chars, shapeSample)))
-	l.sentence = s.size/max(len(s.sentences), 1) + 1
-	fenced, inRows := d.fence.open(), l.run.inRows*2 > l.run.chars
+	sample := string(d.history.latest(min(l.run.chars, shapeSample)))
+	if l.rule == rule.Singing {
+		sentences := strings.FieldsFunc(sample, func(r rune) bool { return kindOf(r) == kindStop })
+		if areFillers(sentences[min(1, len(sentences)/2):]) { // the first may be a fragment
+			return shapeSong
+		}
+	}
+	letters, digits, visible := countKinds(sample)
+	isWorded := letters*3 >= visible
+	inRows := l.run.inRows*2 > l.run.chars
+	if d.isExact(l) {
+		switch l.from = d.cycle.from; {
+		case isWorded:
+			return shapePassage
+		case letters+digits == 0 && d.texture.column > longestRow:
+			return shapeSong
+		}
+		return shapeGrid
+	}
 	switch {
-	case s.isClosingTags() || (s.isShortSentences() && !fenced || l.rule == rule.Singing) && d.areFillers(s.sentences):
-		return shapeSong, true
-	case s.isShortSentences() && !fenced && (l.rule == rule.Singing || d.singing.songs[0].chars > 0):
-		return shapeMoves, false
-	case l.results || l.rule == rule.Counter && (inRows || !s.isWorded()) || l.rule == rule.NearRepeat && s.letters*3 < s.visible:
-		return shapeTable, false
-	case l.rule == rule.Flood && l.verbatim && s.digits == 0 && !strings.Contains(s.text, ",") && d.latestLine(l) <= l.unit && !fenced:
-		return shapeProse, true // not a long number, the items of a list or the cells of a grid
-	case inRows || fenced || l.rule == rule.Singing:
-		return shapeRows, false
-	case l.rule != rule.Cycle || !s.isWorded() || l.run.figures*charsPerFigure >= l.run.chars:
-		return shapeProse, false
+	case l.onlyCounts && isWorded && !d.fence.open():
+		return shapeSimilar
+	case l.rule == rule.Counter && letters == 0 && d.lastLine.position <= l.run.start && !d.fence.open():
+		return shapeNumbers
+	case l.rule == rule.Counter && !l.onlyCounts || inRows && !isWorded:
+		return shapeTable
+	case inRows || d.fence.open() || d.closedEnd <= l.run.start && d.lastLine.position > l.run.start:
+		return shapeRows
 	}
-	return shapeProse, l.unit*s.width/s.size > shortMove || isIntention(s.text)
+	return shapeSimilar
 }
 
-// sample is the end of a loop.
-type sample struct {
-	text                           string
-	sentences                      []string
-	size, visible, letters, digits int
-	width                          int // of its letters
+// isExact reports whether most of a loop is a cycle, which another rule may have noticed first.
+func (d *Detector) isExact(l *loop) bool {
+	if d.cycle.period == 0 {
+		return false
+	}
+	d.cycle.locate(&d.history, l.end)
+	repeated := d.cycle.length + d.cycle.missed
+	return repeated >= d.cycle.period && 2*repeated >= l.run.chars
 }
 
-func readSample(text []rune) sample {
-	s := sample{text: string(text), size: max(len(text), 1)}
-	s.sentences = strings.FieldsFunc(s.text, func(r rune) bool { return kindOf(r) == kindStop })
-	for _, r := range text {
+func countKinds(sample string) (letters, digits, visible int) {
+	for _, r := range sample {
 		k := kindOf(r)
 		if k != kindSpace {
-			s.visible++
+			visible++
 		}
 		if k == kindDigit {
-			s.digits++
+			digits++
 		} else if k.isWord() {
-			s.letters++
-			s.width += k.width()
+			letters++
 		}
 	}
-	return s
+	return letters, digits, visible
 }
 
-func (s *sample) isWorded() bool { return s.letters*2 >= s.visible }
-
-func (s *sample) isShortSentences() bool {
-	return s.digits == 0 && s.letters*3 >= s.visible && len(s.sentences) > 2 && s.width < len(s.sentences)*shortMove
-}
-
-func (s *sample) isClosingTags() bool {
-	return strings.Contains(s.text, "</") && len(closingTag().ReplaceAllString(s.text, "")) < len(s.text)/3
-}
-
-func isIntention(text string) bool {
-	return intention().MatchString(text) && !movement().MatchString(text)
-}
-
-// areFillers reports whether at least half of the different sentences are. The first may be a fragment.
-func (d *Detector) areFillers(sentences []string) bool {
+// areFillers reports whether at least half of the different sentences are.
+func areFillers(sentences []string) bool {
 	seen, fillers := map[string]bool{}, 0
-	for _, s := range sentences[min(1, len(sentences)/2):] {
-		if s = strings.Trim(s, " *"); s != "" && !seen[s] {
-			if seen[s] = true; isIntention(s) || d.rules.phrases.has(s+".") {
+	for _, s := range sentences {
+		if s = strings.Trim(s, " *.。"); s != "" && !seen[s] {
+			if seen[s] = true; intention().MatchString(s) && !movement().MatchString(s) {
 				fillers++
 			}
 		}
 	}
 	return fillers > 0 && fillers*2 >= len(seen)
-}
-
-// latestLine returns the size of the latest whole line, if that was part of the loop.
-func (d *Detector) latestLine(l *loop) int {
-	if d.lastLine.position < l.run.start {
-		return 0
-	}
-	return d.lastLine.size
-}
-
-// fingerprint names a certain loop, or a call, by its least gram, which is the same wherever a round is cut.
-// Of other text it names only the sort: a model that rebuilds a trace seldom writes it the same way twice.
-func (d *Detector) fingerprint(l *loop, s shape, certain bool) uint32 {
-	switch {
-	case certain || d.block.Where == rule.Arguments:
-		var reader gramReader
-		least := uint32(math.MaxUint32)
-		for i, r := range d.history.latest(min(l.run.chars, horizon/2)) {
-			if gram, ok := reader.read(r); ok && i > 2*gramStride {
-				least = min(least, gram)
-			}
-		}
-		return least | 1<<31
-	case s == shapeFiller || s == shapeSalad:
-		return uint32(s)
-	}
-	return uint32(shapeMoves)
 }

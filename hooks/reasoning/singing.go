@@ -7,8 +7,6 @@ const (
 	sentencesBack = 64
 	// refrainTimes is how often one sentence must come, so that quoting a list or a verse is no song.
 	refrainTimes = 4
-	// figuresCost is the least that a new sentence with figures costs: it is work.
-	figuresCost = 4
 )
 
 // songShapes are the ways to recognise singing. A repeated short sentence scores 1.
@@ -25,7 +23,8 @@ var songShapes = [...]struct {
 // singingRule follows a small pool of short sentences that come back in any order.
 // Order matters because a checklist repeats its stock lines too, but always in the same one.
 type singingRule struct {
-	recentSentences
+	keys       [sentencesBack]uint32 // of the latest sentences
+	count      int                   // sentences read
 	followed   [sentencesBack]uint32 // the repeat that came before each; 0 if it was not one itself
 	lastRepeat uint32
 	songs      [len(songShapes)]song
@@ -40,14 +39,15 @@ type song struct {
 // read takes a finished sentence. If that makes a song, it returns the song and how often the
 // sentence came in it. Otherwise times is 1 for a new sentence, and 0 for a repeat.
 func (g *singingRule) read(s *sentence, text *stretch, fenced bool, scale float32) (found *run, times int) {
-	key := sentenceKey(s.label + s.hash)
+	key := uint32(scatter(s.hash)>>32) | 1
 	current, earlier := g.count, g.find(key)
 	var followed uint32
 	if earlier >= 0 {
 		followed = g.followed[earlier%sentencesBack]
 	}
 	g.followed[current%sentencesBack] = 0
-	g.add(key)
+	g.keys[current%sentencesBack] = key
+	g.count++
 
 	weight := float32(proseWeight)
 	if fenced {
@@ -92,50 +92,26 @@ func (g *singingRule) interrupt(s *sentence, isNew bool, weight float32) {
 		switch {
 		case !isNew:
 			cost = 1
-		case s.figures:
-			cost = max(cost, figuresCost)
-		case s.isShort() && !s.checklist:
+		case s.isShort() && !s.checklist && !s.figures:
 			cost = shape.shortCost
 		}
 		g.songs[i].fall(cost * weight)
 	}
 }
 
-// recentSentences holds the keys of the latest sentences.
-type recentSentences struct {
-	keys  [sentencesBack]uint32
-	count int         // sentences read
-	held  [1024]uint8 // how many of the keys begin so, which spares most searches
-}
-
-func sentenceKey(hash uint64) uint32 { return uint32(scatter(hash)>>32) | 1 }
-
-func (r *recentSentences) add(key uint32) {
-	slot := &r.keys[r.count%sentencesBack]
-	if r.count >= sentencesBack {
-		r.held[*slot>>22]--
-	}
-	*slot = key
-	r.held[key>>22]++
-	r.count++
-}
-
 // find returns the number of the latest sentence with this key, or -1.
-func (r *recentSentences) find(key uint32) int {
-	if r.held[key>>22] == 0 {
-		return -1
-	}
-	for i := r.count - 1; i >= max(r.count-sentencesBack, 0); i-- {
-		if r.keys[uint(i)%sentencesBack] == key {
+func (g *singingRule) find(key uint32) int {
+	for i := g.count - 1; i >= max(g.count-sentencesBack, 0); i-- {
+		if g.keys[uint(i)%sentencesBack] == key {
 			return i
 		}
 	}
 	return -1
 }
 
-func (r *recentSentences) timesSince(key uint32, first int) (times int) {
-	for i := max(first, r.count-sentencesBack); i < r.count; i++ {
-		if r.keys[i%sentencesBack] == key {
+func (g *singingRule) timesSince(key uint32, first int) (times int) {
+	for i := max(first, g.count-sentencesBack); i < g.count; i++ {
+		if g.keys[uint(i)%sentencesBack] == key {
 			times++
 		}
 	}

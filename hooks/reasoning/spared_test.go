@@ -154,6 +154,10 @@ var healthyShapes = map[string]func(w *writer) string{
 	"a checklist with stock lines": func(w *writer) string {
 		return times(25, func(int) string { return w.join(w.words(3)) + "\n" + strings.Join(w.fillers[:4], "\n") + "\n\n" })
 	},
+	"the verdicts of a review": func(w *writer) string {
+		return times(30, func(int) string { return "- " + pick(w, w.fillers[:3]) + "\n" })
+	},
+	"unrolled statements": func(*writer) string { return strings.Repeat("step forward;\n", 40) },
 	"questions and answers": func(w *writer) string {
 		return times(50, func(int) string {
 			return strings.Join(w.words(3), w.space) + "? " + pick(w, w.fillers[:3]) + w.space + pick(w, w.fillers[3:]) + "\n"
@@ -163,7 +167,9 @@ var healthyShapes = map[string]func(w *writer) string{
 		return times(25, func(i int) string { return fmt.Sprintf(w.template+"\n", i) })
 	},
 	"cases with stock lines": func(w *writer) string {
-		return times(60, func(i int) string { return fmt.Sprintf("k = %d:\n%s\n\n", i, strings.Join(w.fillers[:3], "\n")) })
+		return times(60, func(i int) string {
+			return fmt.Sprintf("k = %d: %d\n%s\n\n", i, i*i%11, strings.Join(w.fillers[:3], "\n"))
+		})
 	},
 	"a table of squares": func(*writer) string {
 		return times(250, func(i int) string { return fmt.Sprintf("| %d | %d |\n", i, i*i) })

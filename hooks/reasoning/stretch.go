@@ -16,7 +16,7 @@ type stretch struct {
 	inRows  bool    // it is data, laid out in rows
 	figures int     // its names, numbers and quoted words
 	names   int
-	keep    int // where to cut if a loop starts here
+	from    int // the offset of a loop that starts here
 
 	exact  sighting
 	masked sighting // with every number taken as the same

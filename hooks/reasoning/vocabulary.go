@@ -82,8 +82,8 @@ func (v *vocabulary) tidy() {
 	}
 }
 
-// endWord takes a word or a number, and the kind of the character after it.
-func (d *Detector) endWord(k, next kind) {
+// endWord takes a word or a number, and the character after it.
+func (d *Detector) endWord(k kind, next rune) {
 	v := &d.vocabulary
 	d.sentence.add(v.word)
 	age := v.use(v.word)
@@ -95,13 +95,10 @@ func (d *Detector) endWord(k, next kind) {
 	}
 	d.noteAge(age, newWordCost)
 	if k == kindDigit {
-		d.counter.endNumber()
+		d.counter.endNumber(d.sentence.width <= longestLabel && (kindOf(next).isSign() || isLineEnd(next) || next == '步'))
 	}
-	switch isCode := k == kindDigit || v.afterDigit || next == kindDigit; {
-	case !isCode:
+	if k != kindDigit && !v.afterDigit && kindOf(next) != kindDigit { // the letters of a hash are no words
 		d.gibberish.readWord(age, wordScore)
-	case d.texture.word > sentenceReach: // Base64, whose letters are no words
-		d.gibberish.add(-lineCost)
 	}
 }
 

@@ -29,12 +29,7 @@ func BenchmarkScan(b *testing.B) {
 
 	var baseline, once time.Duration
 	b.Run("zstd+jq", func(b *testing.B) {
-		for _, program := range []string{"sh", "zstd", "jq"} {
-			if _, err := exec.LookPath(program); err != nil {
-				b.Skip(err)
-			}
-		}
-		baseline, _ = measure(b, "sh", append([]string{"-c", `zstd -dc "$@" | jq .type >/dev/null`, "sh"}, files...)...)
+		baseline = zstdAndJQ(b, files)
 	})
 	scanAll := func(b *testing.B, path string, copies int) time.Duration {
 		took, output := measure(b, binary, "scan", "--json", path)
@@ -46,11 +41,50 @@ func BenchmarkScan(b *testing.B) {
 	}
 	b.Run("1x", func(b *testing.B) {
 		once = scanAll(b, filepath.Join(folder, "0"), 1)
-		b.ReportMetric(baseline.Seconds()/once.Seconds(), "times-as-fast")
+		b.ReportMetric(once.Seconds()/baseline.Seconds(), "times-the-cpu")
 	})
 	b.Run("10x", func(b *testing.B) {
 		b.ReportMetric(scanAll(b, folder, 10).Seconds()/once.Seconds(), "times-as-long")
 	})
+}
+
+func zstdAndJQ(b *testing.B, files []string) time.Duration {
+	for _, program := range []string{"sh", "zstd", "jq"} {
+		if _, err := exec.LookPath(program); err != nil {
+			b.Skip(err)
+		}
+	}
+	cpu, _ := measure(b, "sh", append([]string{"-c", `zstd -dc "$@" | jq .type >/dev/null`, "sh"}, files...)...)
+	return cpu
+}
+
+// BenchmarkCorpus gives the built command real turns as compressed logs, and real reasoning as rows:
+//
+//	REPEAT_GUARD_CORPUS=FOLDER go test -run '^$' -bench Corpus -benchtime 10x ./hooks/replay
+func BenchmarkCorpus(b *testing.B) {
+	corpus := os.Getenv("REPEAT_GUARD_CORPUS")
+	if corpus == "" {
+		b.Skip("REPEAT_GUARD_CORPUS names no corpus")
+	}
+	binary, folder := build(b), b.TempDir()
+	prepare := exec.Command("sh", "-c", `"$1/as-logs" "$1/turns.jsonl.gz" logs && zstd -q --rm logs/* && gzip -dc "$1/reasoning.jsonl.gz" >rows`, "sh", corpus)
+	prepare.Dir = folder
+	if output, err := prepare.CombinedOutput(); err != nil {
+		b.Fatalf("%v\n%s", err, output)
+	}
+	logs, _ := filepath.Glob(filepath.Join(folder, "logs", "*"))
+	rows := filepath.Join(folder, "rows")
+	var baseline time.Duration
+	compare := func(args ...string) func(*testing.B) {
+		return func(b *testing.B) {
+			cpu, _ := measure(b, binary, args...)
+			b.ReportMetric(cpu.Seconds()/baseline.Seconds(), "times-the-cpu")
+		}
+	}
+	b.Run("zstd+jq", func(b *testing.B) { baseline = zstdAndJQ(b, logs) })
+	b.Run("scan", compare("scan", "--json", filepath.Join(folder, "logs")))
+	b.Run("gzip", func(b *testing.B) { baseline, _ = measure(b, "sh", "-c", `gzip -c "$0" >/dev/null`, rows) })
+	b.Run("check", compare("check", "--jsonl", rows))
 }
 
 // BenchmarkCheck gives the built command 64 MiB: as a plain text, as rows, and as one row.
@@ -79,7 +113,7 @@ func build(b *testing.B) (binary string) {
 	return binary
 }
 
-// measure reports a program's CPU time and, on Linux, its peak memory.
+// measure returns and reports a program's CPU time and, on Linux, its peak memory.
 func measure(b *testing.B, program string, args ...string) (each time.Duration, output []byte) {
 	var cpu time.Duration
 	peakKB := 0
@@ -112,7 +146,7 @@ func measure(b *testing.B, program string, args ...string) (each time.Duration, 
 	if program != "sh" && peakKB > 0 {
 		b.ReportMetric(float64(peakKB)/1024, "peak-MB")
 	}
-	return b.Elapsed() / time.Duration(b.N), output
+	return cpu / time.Duration(b.N), output
 }
 
 // generateLogs writes ten copies of the sessions, under different ids, and describes the first.

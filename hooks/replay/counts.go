@@ -6,15 +6,21 @@ import (
 	"unicode/utf8"
 
 	"dsh-repeat-guard/hooks/reasoning"
-	"dsh-repeat-guard/hooks/replay/dshlog"
 	"dsh-repeat-guard/hooks/replay/report"
+	"dsh-repeat-guard/hooks/replay/sessionlog"
+	"dsh-repeat-guard/hooks/rule"
 )
 
-// leastReopenings makes a block a long deliberation. One second thought is only thinking.
-const leastReopenings = 3
+const (
+	titleLength = 80
+	nameLength  = 64
+	// leastReopenings makes a block a long deliberation. One second thought is only thinking.
+	leastReopenings = 3
+)
 
 // counts are the figures of one session.
 type counts struct {
+	scanner       *scanner
 	totals        totals
 	session       report.Session
 	contextTokens int
@@ -30,57 +36,47 @@ type countedStep struct {
 	rates []*report.Rate
 }
 
-func (c *counts) placeOf(e *dshlog.Event) report.Place {
-	return report.Place{Session: c.session.ID, Time: e.Time.UTC(), Turn: e.Turn, Step: e.Step}
+func newCounts(s *scanner, session report.Session) counts {
+	return counts{scanner: s, totals: newTotals(), session: session, step: countedStep{place: report.Place{Session: session.ID}}}
 }
 
-func (c *counts) beginStep(s *step, blocks []dshlog.Block) {
-	t, e, reasoned := &c.totals, &s.reply, 0
-	for _, block := range blocks {
-		length := utf8.RuneCountInString(block.Text)
-		if t.OutputChars += length; block.Type == dshlog.ReasoningBlock {
-			reasoned += length
-		}
-	}
-	if e.Kind == dshlog.Reply {
+func (c *counts) placeOf(e sessionlog.Event) report.Place {
+	return report.Place{Session: c.session.ID, Time: e.Time.UTC(), Turn: e.Request.Turn, Step: e.Request.Step}
+}
+
+func (c *counts) beginStep(e sessionlog.Event) {
+	t, model := &c.totals, e.Request.Model.ID
+	if t.Steps++; e.Stored {
 		t.Messages++
 	}
-	t.Steps++
-	t.ReasoningChars += reasoned
 	// A step that was cut or stopped has no usage, and those are the very steps that looped.
 	c.contextTokens = cmp.Or(e.ContextTokens, c.contextTokens)
-	c.step = countedStep{c.placeOf(e), s.started, s.request.Model, []*report.Rate{
-		rateOf(t.byModel, cmp.Or(s.request.Model, report.Unknown)), rateOf(t.byContext, contextBand(c.contextTokens)),
+	c.step = countedStep{c.placeOf(e), e.Started, model, []*report.Rate{
+		rateOf(t.byModel, cmp.Or(model, report.Unknown)), rateOf(t.byContext, contextBand(c.contextTokens)),
 	}}
 	for _, rate := range c.step.rates {
 		rate.Steps++
 	}
-	c.session.Timeline.Add(e.Turn, e.Step, reasoned)
 	if c.thought.Chars == 0 {
 		c.thought = report.Thought{Place: c.step.place}
 	}
-	c.thought.Chars += reasoned
-	c.thought.Ms += max(0, e.Time.Sub(s.started).Milliseconds())
+	c.thought.Ms += max(0, e.Time.Sub(e.Started).Milliseconds())
 }
 
-// weighThought takes the latest reply, and which of its blocks looped.
-func (c *counts) weighThought(r *reply, looped []bool, healthy *lineSet) {
-	acts := false
-	for i, block := range r.blocks {
-		c.thought.Loop = c.thought.Loop || looped[i]
-		switch {
-		case block.Type != dshlog.ReasoningBlock:
-			acts = acts || !r.shortened && r.finish != "error"
-		case !looped[i] && !r.shortened:
-			healthy.addLines(block.Text)
-			reopened, after := reasoning.Deliberation(block.Text)
-			if c.thought.Reopened += reopened; reopened >= leastReopenings {
-				c.totals.Deliberation.Add(report.Deliberation{Blocks: 1, Reopened: reopened, Chars: after})
-			}
-		}
+func (c *counts) countBlock(r *sessionlog.Response, block sessionlog.Block, looped bool) {
+	length := utf8.RuneCountInString(block.Text)
+	c.totals.OutputChars += length
+	c.thought.Loop = c.thought.Loop || looped
+	if block.Where != rule.Reasoning {
+		return
 	}
-	if acts {
-		c.endThought()
+	c.totals.ReasoningChars += length
+	if c.thought.Chars += length; !looped && !r.Shortened {
+		c.scanner.healthy.addLines(block.Text)
+		reopened, after := reasoning.Deliberation(block.Text)
+		if c.thought.Reopened += reopened; reopened >= leastReopenings {
+			c.totals.Deliberation.Add(report.Deliberation{Blocks: 1, Reopened: reopened, Chars: after})
+		}
 	}
 }
 
@@ -97,17 +93,14 @@ func (c *counts) countResult(failed bool) {
 	}
 }
 
-func (c *counts) mark(mark report.Mark) {
-	c.session.Timeline.Mark(c.step.place.Turn, c.step.place.Step, mark)
-	if mark >= report.Spinning {
-		for _, rate := range c.step.rates {
-			rate.LoopSteps++
-		}
-		c.step.rates = nil
+func (c *counts) countLooped() {
+	for _, rate := range c.step.rates {
+		rate.LoopSteps++
 	}
+	c.step.rates = nil
 }
 
-// close adds up the session's findings.
+// close returns what the session adds to the report.
 func (c *counts) close() *totals {
 	c.endThought()
 	t, s := &c.totals, &c.session
@@ -118,13 +111,14 @@ func (c *counts) close() *totals {
 	for _, f := range s.Findings {
 		f.Title = s.Title
 		s.Add(f.Waste)
-		t.addKind(f.AsKind())
-		if f.Outcome != "" {
-			t.guard.Outcomes[f.Outcome]++
-		}
 	}
 	if t.Waste = s.Waste; len(s.Findings) > 0 {
 		t.sessions = []report.Session{*s}
+	}
+	if t.Messages > 0 || !s.Time.Before(c.scanner.Since) {
+		if t.Sessions = 1; s.Subagent {
+			t.SubagentSessions = 1
+		}
 	}
 	return t
 }

@@ -6,14 +6,13 @@ import (
 	"context"
 	"errors"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"dsh-repeat-guard/hooks/replay/dshlog"
 	"dsh-repeat-guard/hooks/replay/report"
+	"dsh-repeat-guard/hooks/replay/sessionlog"
 	"dsh-repeat-guard/hooks/text"
 )
 
@@ -28,42 +27,34 @@ type storedLog struct {
 	path     string
 	open     func() (io.ReadCloser, error)
 	modified int64
-	header   dshlog.Header
+	header   sessionlog.Header
 }
 
 // read opens the log, read-only, for as long as use runs.
-func (l *storedLog) read(ctx context.Context, reader *dshlog.Reader, use func() error) error {
+func (l *storedLog) read(ctx context.Context, reader *sessionlog.Reader, use func() error) error {
 	file, err := l.open()
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	if l.header, err = reader.Open(cancellable{ctx, file}); err != nil {
+	defer context.AfterFunc(ctx, func() { file.Close() })() // which ends the reading
+	if l.header, err = reader.Open(file); err != nil {
 		return err
 	}
 	return use()
 }
 
-type cancellable struct {
-	ctx context.Context
-	io.Reader
-}
-
-func (r cancellable) Read(buffer []byte) (int, error) {
-	if err := r.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return r.Reader.Read(buffer)
-}
-
 // finder lists the sessions under some paths, each once.
 type finder struct {
 	ctx      context.Context
-	reader   dshlog.Reader
+	reader   sessionlog.Reader
 	sessions map[string]*storedLog
 	seen     map[string]bool
 	archives []io.Closer
 	problems []report.Problem
+	// paths are those that were searched. missing: one that was named does not exist.
+	paths   []string
+	missing bool
 }
 
 // IsLogName reports whether a search of a folder would take this file for a log.
@@ -72,7 +63,7 @@ func IsLogName(name string) bool {
 	return strings.HasSuffix(strings.TrimSuffix(strings.TrimSuffix(name, ".zstd"), ".zst"), ".jsonl")
 }
 
-// HoldsSessions reports whether the file is a log, or anything else that dsh keeps sessions in.
+// HoldsSessions reports whether the file is a log, or anything else that an agent keeps sessions in.
 func HoldsSessions(path string) bool {
 	f := newFinder(context.Background())
 	defer f.close()
@@ -89,11 +80,36 @@ func (f *finder) close() {
 	}
 }
 
-// logs puts the deepest subagents first.
-func (f *finder) logs() []*storedLog {
-	return slices.SortedFunc(maps.Values(f.sessions), func(a, b *storedLog) int {
-		return cmp.Or(cmp.Compare(b.header.Depth, a.header.Depth), strings.Compare(a.path, b.path))
-	})
+// searchArgument takes a path, or else the id of a session in folder, which brings its subagents along.
+func (f *finder) searchArgument(given, folder string) {
+	path, _ := filepath.Abs(given) // under `dsh plugin exec` the working folder is not the user's, so messages name it
+	_, err := os.Stat(path)
+	if err == nil || strings.ContainsAny(given, `/\`) || IsLogName(given) {
+		f.paths, f.missing = append(f.paths, path), f.missing || err != nil
+		f.search(path)
+		return
+	}
+	all, id := newFinder(f.ctx), strings.TrimPrefix(strings.ToLower(strings.TrimSpace(given)), "session-")
+	all.search(folder)
+	f.archives = append(f.archives, all.archives...)
+	for _, log := range all.sessions {
+		if strings.TrimPrefix(strings.ToLower(log.header.ID), "session-") == id {
+			f.paths = append(f.paths, log.path)
+			f.addWithSubagents(log, all.sessions)
+			return
+		}
+	}
+	f.paths, f.missing = append(f.paths, path), true
+	f.problem(path, text.New("no such file, and no readable session in %s has that id", "文件不存在，%s 里也没有这个 ID 的可读会话", folder))
+}
+
+func (f *finder) addWithSubagents(parent *storedLog, all map[string]*storedLog) {
+	f.sessions[parent.header.ID] = parent
+	for id, log := range all {
+		if log.header.Parent == parent.header.ID && f.sessions[id] == nil {
+			f.addWithSubagents(log, all)
+		}
+	}
 }
 
 func (f *finder) problem(path string, err error) {
@@ -168,7 +184,7 @@ func (f *finder) addArchive(path string, modified int64) error {
 	})
 	if len(logs) == 0 {
 		archive.Close()
-		return text.New("the zip holds no dsh session log", "zip 文件里没有 dsh 会话日志")
+		return text.New("the zip holds no session log", "zip 文件里没有会话日志")
 	}
 	f.archives = append(f.archives, archive)
 	for _, entry := range logs {

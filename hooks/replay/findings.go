@@ -8,241 +8,204 @@ import (
 
 	"dsh-repeat-guard/hooks"
 	"dsh-repeat-guard/hooks/reasoning"
-	"dsh-repeat-guard/hooks/replay/dshlog"
 	"dsh-repeat-guard/hooks/replay/report"
+	"dsh-repeat-guard/hooks/replay/sessionlog"
 	"dsh-repeat-guard/hooks/rule"
 	"dsh-repeat-guard/hooks/text"
 )
 
 const (
 	excerptLength = 200
-	// A spell of spinning calls is over after this many healthy ones.
-	spellGap = 10
+	// What is found again within this many steps is still the same finding.
+	longestGap = 10
 )
 
-var notUnderThese = text.New("The guard acted here. Under the present settings it would not.", "复读打断当时在这里介入过，按现在的设置则不会。")
+var (
+	ruleNotStated = text.New("The guard acted here. The log does not say by which rule.", "复读打断当时在这里介入过，日志没有记下依据的是哪条规则。")
+	ruleStated    = text.New("The guard acted here, by the rule “%s”: %s.", "复读打断当时依据“%s”规则介入：%s。")
+	foundNow      = text.New("The present rules find this:", "按现在的规则：")
+)
 
-// findingList turns the guard's verdicts on one session into findings, and is its recorder.
+// findingList turns verdicts and past actions into the findings of one session. It is the guard's recorder.
 type findingList struct {
 	counts
-	// record is the guard's latest, until a finding is given it. awaited is the finding whose outcome is open.
-	record  *hooks.Record
-	awaited *report.Finding
-
-	// spell is the finding that spinning calls are added to, and spin the verdict behind it.
-	spell        *report.Finding
-	spin         *rule.Finding
-	healthySince int
-	// lasting holds the findings about the turn or the goal as a whole, which the guard repeats at every step.
-	lasting map[*rule.Rule]*report.Finding
-	charged time.Time // time up to here is already counted as lost
+	// acting is the past action that the guard is being told of, and awaited the one whose outcome is open.
+	acting, awaited *report.Finding
+	// ongoing holds the findings that the guard repeats at every step, by keyOf.
+	ongoing  map[*rule.Rule]*report.Finding
+	callSpun bool      // the latest one did
+	charged  time.Time // time up to here is already counted as lost
 }
 
-func newFindingList(session report.Session) *findingList {
-	beforeAny := countedStep{place: report.Place{Session: session.ID}}
-	return &findingList{counts: counts{totals: newTotals(), session: session, step: beforeAny}, lasting: map[*rule.Rule]*report.Finding{}}
-}
-
-// Add counts an action of the live guard.
+// Add needs to give no id of its own, since a session has one open outcome at a time.
 func (list *findingList) Add(r hooks.Record) string {
-	list.record = &r
-	list.totals.guard.Count(r)
+	list.awaited, list.acting.Outcome = list.acting, r.Outcome
 	return "latest"
 }
 
-// Settle needs no id, since a session has one open outcome at a time.
-func (list *findingList) Settle(_ string, outcome hooks.Outcome) {
-	if list.awaited != nil {
-		list.awaited.Outcome, list.awaited = outcome, nil
+// Amend takes the outcome.
+func (list *findingList) Amend(_ string, change hooks.Amendment) {
+	if change.Outcome != "" {
+		list.awaited.Outcome, list.awaited.RecoveredBy = change.Outcome, change.RecoveredBy
 	}
 }
 
-// acted reports whether the guard has just recorded an action.
-func (list *findingList) acted() bool { return list.record != nil }
-
-// claim gives f the action that the guard has just recorded, if any.
-func (list *findingList) claim(f *report.Finding) {
-	if r := list.record; r != nil {
-		f.Action, f.Rung, f.Outcome = r.Kind, r.Rung, r.Outcome
-		list.record, list.awaited = nil, f
-	}
-}
-
-// add lists a finding about the latest step. found is nil where the guard acted and the present settings find nothing.
-func (list *findingList) add(found *rule.Finding, action rule.Action, mark report.Mark) *report.Finding {
-	f := &report.Finding{Place: list.step.place, Model: list.step.model, Action: action}
-	f.Reason.Text = notUnderThese
-	f.SetKind(report.SteppedIn)
-	if found != nil {
-		f.Rule, f.Tool, f.Excerpt = found.Rule.ID, text.Mask(found.Tool), text.Mask(found.Tool)
-		f.Reason.Text = hooks.Verdict{Finding: found}.Reason()
+// add lists a finding about the latest step.
+func (list *findingList) add(v hooks.Verdict, action rule.Action) *report.Finding {
+	f := &report.Finding{Place: list.step.place, Model: list.step.model, Action: action, FirstStep: list.totals.Steps, LastStep: list.totals.Steps}
+	if found := v.Finding; found != nil {
+		f.Rule, f.Tool, f.Excerpt, f.Reason.Text = found.Rule.ID, text.Mask(found.Tool), text.Mask(found.Tool), v.Reason()
 		f.SetKind(found.Rule)
 	}
 	list.session.Findings = append(list.session.Findings, f)
-	list.claim(f)
-	if f.Confidence == rule.Low {
-		mark = min(mark, report.Doubtful)
-	}
-	list.mark(mark)
 	return f
 }
 
-// loop lists what the guard found in a block. With hindsight, which the live guard lacks, it reads on past a filler.
-func (list *findingList) loop(v hooks.Verdict, r *reply, block dshlog.Block, settings *hooks.Settings) *report.Finding {
-	found := v.Finding
-	f := list.add(found, rule.Cut, report.Healthy)
+func (list *findingList) addPast(past pastAction, v hooks.Verdict) *report.Finding {
+	return stated(list.add(v, past.action), past)
+}
+
+// stated gives a finding what the log states. Of what the present rules found there, only the details stay.
+func stated(f *report.Finding, past pastAction) *report.Finding {
+	switch {
+	case past.rule == nil && f.Rule != "":
+		f.Reason.Text = ruleNotStated.Then(foundNow).Then(f.Reason.Text)
+	case past.rule == nil:
+		f.Reason.Text = ruleNotStated
+	case past.rule.ID != f.Rule:
+		f.Reason.Text = ruleStated.With(past.rule.Name, past.rule.Meaning)
+	}
+	f.Action, f.Rung, f.Outcome, f.Rule = past.action, past.rung, hooks.OutcomePending, ""
+	if f.SetKind(report.SteppedIn); past.action == rule.Cut {
+		f.SetKind(report.LiveCut)
+	}
+	if past.rule != nil {
+		if f.Rule = past.rule.ID; past.rule != rule.Phrase {
+			f.SetKind(past.rule)
+		}
+	}
+	return f
+}
+
+// loop lists what the guard found in a block. It reads on past a filler, as the live guard cannot, to see if a loop followed.
+func (list *findingList) loop(v hooks.Verdict, r *sessionlog.Response, index int) *report.Finding {
+	found, block := v.Finding, r.Blocks[index]
+	f := list.add(v, rule.Cut)
 	f.At, f.Keep = found.At, found.Keep
 	if found.Rule == rule.Phrase {
-		later := hooks.NewJudge(settings).Block(reasoning.Block{Where: whereOf(block), SustainedOnly: true}).Feed(block.Text)
+		later := hooks.NewJudge(list.scanner.settingsFor(r.Request.Model)).Block(reasoning.Block{Where: block.Where, SustainedOnly: true}).Feed(block.Text)
 		if f.SetKind(report.Filler); later != nil && later.Rule != rule.Length {
 			found, f.Reason.Text = later, later.Reason()
 			f.SetKind(later.Rule)
 		}
 	}
-	switch {
-	case found.Rule == rule.CallFlood:
-		list.mark(report.Spinning)
-		return f
-	case f.Entry == rule.Phrase:
-		f.SetKind(rule.Singing)
-	case found.Where == rule.Answer:
-		f.SetKind(report.AnswerLoop)
-	case found.Where == rule.Arguments:
-		f.SetKind(report.ArgumentLoop)
+	if f.SetKind(report.KindOfLoop(f.Entry, found.Where)); f.Confidence != rule.Low {
+		list.countLooped()
 	}
-	onset := text.Offset(block.Text, found.Keep)
-	if found.Where != rule.Arguments { // their values may be secrets of any shape
+	onset := text.Offset(block.Text, found.From)
+	if found.Rule == rule.Length { // it is no loop, and has no start
+		onset = text.Offset(block.Text, found.Keep)
+	}
+	if found.Where != rule.Arguments && found.Rule != rule.CallFlood { // their values may be secrets of any shape
 		f.Excerpt = cmp.Or(excerptFrom(block.Text, onset), lastWords(block.Text))
 	}
-	if f.Confidence == rule.Low {
-		list.mark(report.Doubtful)
-		return f
+	if f.Confidence != rule.Low && found.Rule != rule.CallFlood {
+		f.LoopChars, f.LoopMs = utf8.RuneCountInString(block.Text[onset:]), r.StreamTime(index, onset).Milliseconds()
+		if found.Where == rule.Reasoning {
+			list.totals.addLoopLines(block.Text[onset:])
+		}
 	}
-	f.LoopChars, f.LoopMs = utf8.RuneCountInString(block.Text[onset:]), r.millisecondsFrom(block, onset)
-	if found.Where == rule.Reasoning {
-		list.totals.addLoopLines(block.Text[onset:])
-	}
-	list.mark(report.Looping)
 	return f
 }
 
-// cutLive gives the guard's cut to the loop that it was for, which is nil if the present settings find none.
-func (list *findingList) cutLive(loop *report.Finding, r *reply) {
+// pastCut gives a cut to the loop that it was for, which is nil if the log or the present settings show none.
+func (list *findingList) pastCut(past pastAction, cut hooks.Verdict, loop *report.Finding, r *sessionlog.Response) *report.Finding {
+	where := r.Last().Where
 	if loop == nil {
-		loop = list.add(nil, rule.Cut, report.Healthy)
-		loop.Excerpt = r.lastWords()
+		loop = list.add(cut, rule.Cut)
+		loop.Excerpt = excerptOfEnd(r, past.rule)
+	} else {
+		where = cut.Finding.Where
 	}
-	list.claim(loop)
-	if loop.Entry == report.Filler || loop.Entry == report.SteppedIn { // hindsight cannot clear it, as nothing came after
-		loop.SetKind(report.LiveCut)
-		list.mark(report.Looping)
+	// After a phrase, only the text that still came can tell that a loop followed.
+	if stated(loop, past); past.rule != nil && (past.rule != rule.Phrase || loop.LoopChars > 0) {
+		loop.SetKind(report.KindOfLoop(past.rule, where))
 	}
+	list.countLooped()
+	return loop
 }
 
-// stoppedShort lists what the guard found in how a reply ended.
-func (list *findingList) stoppedShort(v hooks.Verdict, r *reply) {
+// stoppedShort lists what the guard finds in how a reply ended.
+func (list *findingList) stoppedShort(v hooks.Verdict, r *sessionlog.Response) {
+	if v.Finding.Rule == rule.IdleGoal {
+		list.goingOn(v.Finding, rule.Continuation).Excerpt = excerptOfEnd(r, v.Finding.Rule)
+		return
+	}
 	action := rule.Continuation
 	if v.Remedy != nil {
 		action = v.Remedy.Action
 	}
-	if v.Finding != nil && v.Finding.Rule == rule.IdleGoal {
-		list.lastingFinding(v.Finding, action).Excerpt = r.lastWords()
-	} else if f := list.add(v.Finding, action, report.Stopped); f.Rule != rule.TextCall.ID && f.Tool == "" { // that text is a call's arguments
-		f.Excerpt = r.lastWords()
-	}
+	list.add(v, action).Excerpt = excerptOfEnd(r, v.Finding.Rule)
 }
 
-// pastEnding counts a request that the guard would have replaced with an ending.
-func (list *findingList) pastEnding(v hooks.Verdict) {
-	f := list.lastingFinding(v.Finding, rule.Limit)
-	if f.Confidence != rule.Low {
+// afterWouldEnd counts a request that the guard would have replaced with an ending.
+func (list *findingList) afterWouldEnd(found *rule.Finding) {
+	if f := list.goingOn(found, rule.Limit); f.Confidence != rule.Low {
 		f.Add(report.Waste{IdleSteps: 1, LoopMs: list.charge(list.step.started, list.step.place.Time)})
-		list.mark(report.Spinning)
+		list.countLooped()
 	}
 }
 
-// endedBefore lists an ending that took the place of a request, and so is no step of the model's.
-func (list *findingList) endedBefore(e *dshlog.Event, v hooks.Verdict) {
-	list.totals.Messages++
-	f := list.add(v.Finding, rule.Limit, report.Stopped)
-	if f.Place = list.placeOf(e); v.Remedy != nil {
-		f.Reason.Text = v.Reason()
+// keyOf is the rule of a finding about the turn or the goal as a whole, and nil for one about a call.
+func keyOf(found *rule.Finding) *rule.Rule {
+	if found.Tool != "" {
+		return nil
 	}
+	return found.Rule
 }
 
-// lastingFinding lists a finding once however long it lasts, and again for each action of the live guard.
-func (list *findingList) lastingFinding(found *rule.Finding, action rule.Action) *report.Finding {
-	f := list.lasting[found.Rule]
-	if f == nil || list.acted() {
-		f = list.add(found, action, report.Spinning)
-		list.lasting[found.Rule] = f
+// goingOn lists a finding once however long it lasts, with the gravest thing that the guard would do about it.
+func (list *findingList) goingOn(found *rule.Finding, action rule.Action) *report.Finding {
+	f := list.ongoing[keyOf(found)]
+	isSame := f != nil && f.Rule == found.Rule.ID && f.Tool == text.Mask(found.Tool)
+	// While call after call spins, the rules take turns to name it.
+	if f == nil || list.totals.Steps-f.LastStep > longestGap || found.Tool != "" && !isSame && !list.callSpun {
+		f = list.add(hooks.Verdict{Finding: found}, action)
+		list.ongoing[keyOf(found)] = f
 	}
-	if f.Outcome == "" && (action == rule.Limit || f.Action != rule.Limit) {
-		f.Action, f.Reason.Text = action, found.Reason()
+	if f.LastStep = list.totals.Steps; f.Outcome == "" {
+		if action == rule.Limit || action == rule.Refusal {
+			f.Action = action
+		}
+		if isSame && f.Action == action {
+			f.Reason.Text = found.Reason()
+		}
 	}
 	return f
 }
 
-// afterProgress lets a later spell be a finding of its own. A limit that was passed stays passed.
-func (list *findingList) afterProgress() {
-	for r := range list.lasting {
-		if r.Action != rule.Limit {
-			delete(list.lasting, r)
-		}
+// spinningCall returns the finding that a call's waste belongs to. One about the turn hides what there is to say of the call.
+func (list *findingList) spinningCall(found *rule.Finding, action rule.Action) *report.Finding {
+	f := list.goingOn(found, action)
+	if list.callSpun {
+		return cmp.Or(list.ongoing[nil], f)
 	}
+	return f
 }
 
-// spun takes the verdict on a call, which is nil for a healthy one.
-func (list *findingList) spun(found *rule.Finding, action rule.Action, started, ended time.Time) {
-	f := list.spell
-	switch {
-	case found == nil && list.acted():
-		list.add(nil, action, report.Spinning)
-		return
-	case found == nil:
-		if list.healthySince++; list.healthySince >= spellGap {
-			list.spell, list.spin = nil, nil
-		}
-		return
-	case found.Tool == "": // about the turn, which hides whatever there is to say of the call
-		if lasting := list.lastingFinding(found, action); f == nil || list.healthySince > 0 {
-			f = lasting
-		}
-	// In a spell that keeps going, the rules take turns to name it.
-	case f == nil || list.acted() || list.healthySince > 0 && (list.spin.Rule != found.Rule || list.spin.Tool != found.Tool):
-		f = list.add(found, action, report.Spinning)
-		list.spell, list.spin, list.healthySince = f, found, 0
-	default:
-		if list.healthySince = 0; f.Outcome == "" && list.spin.Rule == found.Rule && list.spin.Tool == found.Tool {
-			f.Reason.Text = found.Reason()
-		}
-		if f.Outcome == "" && action == rule.Refusal {
-			f.Action = action
-		}
-	}
-	// A wasted call costs the request that made it too.
+// wastedCall charges the request that made the call too.
+func (list *findingList) wastedCall(f *report.Finding, started, ended time.Time) {
 	f.Add(report.Waste{LoopCalls: 1, LoopMs: list.charge(cmp.Or(list.step.started, started), ended)})
-	list.mark(report.Spinning)
+	f.LastStep, list.callSpun = list.totals.Steps, true
+	list.countLooped()
 }
 
-// latestSpin returns the verdict on the latest call, if that was spinning.
-func (list *findingList) latestSpin() *rule.Finding {
-	if list.healthySince > 0 {
-		return nil
-	}
-	return list.spin
-}
-
-// noted lists a note that the present settings would not have sent.
-func (list *findingList) noted() { list.add(list.latestSpin(), rule.Note, report.Spinning) }
-
-// userSaid ends every spell.
+// userSaid ends all that was going on.
 func (list *findingList) userSaid(message string) {
 	if list.totals.UserMessages++; list.session.Title == "" {
 		list.session.Title = text.Excerpt(message, titleLength)
 	}
-	list.spell, list.spin = nil, nil
-	clear(list.lasting)
+	clear(list.ongoing)
 	list.endThought()
 }
 
@@ -261,14 +224,15 @@ func excerptFrom(s string, offset int) string {
 	return text.Excerpt(after, excerptLength)
 }
 
+// excerptOfEnd is empty for a call's arguments, even if they were written as text, as under an unknown rule they may be.
+func excerptOfEnd(r *sessionlog.Response, by *rule.Rule) string {
+	if r.Last().Where == rule.Arguments || by == rule.TextCall || by == nil {
+		return ""
+	}
+	return lastWords(r.Last().Text)
+}
+
 // lastWords is text.Excerpt for the end of a text.
 func lastWords(s string) string {
 	return text.ClipStart(strings.Join(strings.Fields(text.Mask(text.ClipStart(s, 8*excerptLength))), " "), excerptLength)
-}
-
-func (r *reply) lastWords() string {
-	if last := len(r.blocks) - 1; last >= 0 && r.blocks[last].Type != dshlog.CallBlock {
-		return lastWords(r.blocks[last].Text)
-	}
-	return ""
 }

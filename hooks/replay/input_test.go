@@ -14,8 +14,8 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-repeat-guard/hooks/replay/dshlog"
 	"dsh-repeat-guard/hooks/replay/report"
+	"dsh-repeat-guard/hooks/replay/sessionlog"
 	"dsh-repeat-guard/hooks/text"
 
 	"golang.org/x/text/encoding/unicode"
@@ -29,7 +29,7 @@ func sample(format int, id string) *logWriter {
 
 func replayBytes(s *scanner, log []byte) (*totals, error) {
 	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(log)), nil }
-	return s.replay(context.Background(), new(dshlog.Reader), &storedLog{open: open})
+	return s.replay(context.Background(), new(sessionlog.Reader), &storedLog{open: open})
 }
 
 func TestASessionCountsOnceInItsNewestFormat(t *testing.T) {
@@ -96,6 +96,8 @@ func TestLogsAsOtherToolsSaveThem(t *testing.T) {
 		"crlf.jsonl":      bytes.ReplaceAll(clean, []byte("\n"), []byte("\r\n\r\n")),
 		"unended.jsonl":   bytes.TrimSpace(clean),
 		"reordered.jsonl": dataFirst,
+		"plugin.jsonl":    append(slices.Clone(clean), `{"data":{"message":"hi","turn":"one","reason":7},"type":"plugin/own"}`+"\n"...),
+		"title.jsonl":     slices.Concat(sample(4, "s").titled("Old").plain(), []byte(`{"type":"session/title","data":{"source":{"model":{}},"title":"修复构建"}}`)),
 		"one.jsonl.zst":   frame(clean),
 	} {
 		got := scan(t, filepath.Dir(writeFile(t, filepath.Join(t.TempDir(), name), content)))
@@ -120,9 +122,13 @@ func TestADamagedFileIsNamedAndTheRestScanned(t *testing.T) {
 	}{
 		"broken zip":     {[]byte("PK\x03\x04 and no more"), "zip is damaged", 1},
 		"empty":          {nil, "it is empty", 1},
-		"not a log":      {[]byte("hello\n"), "not a dsh log", 1},
+		"not a log":      {[]byte("hello\n"), "unknown kind", 1},
+		"another agent":  {[]byte(`{"type":"session","version":3,"id":"x"}` + "\n"), "unknown kind", 1},
+		"many blocks":    {slices.Concat(header, []byte(`{"type":"user/message","data":{"content":[{}`+strings.Repeat(",{}", 1<<20)+"]}}\n"), events), "damaged at line 2", 2},
 		"newer format":   {sample(5, "bad").zstd(), "unknown log format version 5", 1},
 		"bad line":       {slices.Concat(header, []byte("{oops\n"), events), "damaged at line 2", 2},
+		"odd message":    {slices.Concat(header, []byte(`{"data":{"content":7},"type":"user/message"}`+"\n"), events), "damaged at line 2", 2},
+		"nested blocks":  {slices.Concat(header, []byte(`{"type":"user/message","data":{"content":[`+strings.Repeat(`{"content":[{},{},{}]},`, 5000)+"{}]}}\n"), events), "damaged at line 2", 2},
 		"two in a line":  {slices.Concat(header, []byte(`{"type":"a"}{"type":"b"}`+"\n"), events), "damaged at line 2", 2},
 		"deep line":      {slices.Concat(header, []byte(`{"type":"tool/result","data":`+strings.Repeat(`{"message":`, 1<<18)+"\n"), events), "damaged at line 2", 2},
 		"only bad lines": {slices.Concat(header, bytes.Repeat([]byte("?\n"), 500), events), "gave up after 100", 1},
@@ -169,13 +175,16 @@ func FuzzLog(f *testing.F) {
 		f.Add(w.plain())
 		f.Add(w.zstd())
 	}
+	f.Add(newPiLog().user("Go").reply(said{think: "Hm"}).notice("").reply(reading).bytes())
 	s := defaultScanner()
 	f.Fuzz(func(t *testing.T, log []byte) {
 		session, err := replayBytes(s, log)
 		if err != nil && strings.Contains(err.Error(), "Repeat Guard failed") {
 			t.Fatal(err)
 		}
-		r := session.report(s)
+		all := newTotals()
+		all.add(session)
+		r := all.report(s)
 		if shown := r.Text(report.Terminal{Width: 60}); strings.ContainsAny(shown, "\x1b\u009b\r") {
 			t.Fatalf("a control character reached the terminal: %q", shown)
 		}
@@ -220,7 +229,7 @@ func TestExportedZipsAreRead(t *testing.T) {
 				t.Errorf("%s: %+v %v", name, r.WorstSessions, r.Problems)
 			}
 		}
-		if r := scan(t, filepath.Join(folder, "photos.zip")); len(r.Problems) != 1 || !strings.Contains(r.Problems[0].Cause.En, "no dsh session log") {
+		if r := scan(t, filepath.Join(folder, "photos.zip")); len(r.Problems) != 1 || !strings.Contains(r.Problems[0].Cause.En, "no session log") {
 			t.Errorf("a zip with no log: %v", r.Problems)
 		}
 	}

@@ -3,11 +3,9 @@ package replay
 import (
 	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"dsh-repeat-guard/hooks"
-	"dsh-repeat-guard/hooks/replay/dshlog"
+	"dsh-repeat-guard/hooks/agents"
 	"dsh-repeat-guard/hooks/text"
 )
 
@@ -34,12 +32,12 @@ type response struct {
 
 func (l *liveSession) Add(r hooks.Record) string {
 	l.records = append(l.records, r)
-	return strconv.Itoa(len(l.records) - 1)
+	return r.ID
 }
 
-func (l *liveSession) Settle(id string, outcome hooks.Outcome) {
-	at, _ := strconv.Atoi(id)
-	l.records[at].Outcome = outcome
+func (l *liveSession) Amend(id string, change hooks.Amendment) {
+	at := slices.IndexFunc(l.records, func(r hooks.Record) bool { return r.ID == id })
+	l.records[at].Outcome, l.records[at].RecoveredBy = change.Outcome, change.RecoveredBy
 }
 
 func (l *liveSession) receive(id, source, message string) {
@@ -52,7 +50,7 @@ func (l *liveSession) receive(id, source, message string) {
 func (l *liveSession) turn(source string, steps int, model func() response) (reason string) {
 	l.log.startTurn()
 	l.receive("", source, "Make the build pass, please.")
-	for l.ended = false; reason == ""; steps-- {
+	for l.ended, l.heldAnswer = false, ""; reason == ""; steps-- {
 		for _, notice := range l.notices {
 			l.receive(notice.ID, hooks.Source, notice.Parts[0].Text)
 		}
@@ -75,6 +73,7 @@ func (l *liveSession) turn(source string, steps int, model func() response) (rea
 
 func (l *liveSession) apply(remedy *hooks.Remedy) {
 	l.guard.Confirm(hooks.Confirmation{Session: sessionID, Remedy: remedy.ID})
+	l.heldAnswer = cmp.Or(remedy.Hold, l.heldAnswer)
 	if l.ended = l.ended || remedy.Rung == hooks.RungStop; remedy.Notice != nil {
 		l.notices = append(l.notices, remedy.Notice)
 	}
@@ -82,7 +81,10 @@ func (l *liveSession) apply(remedy *hooks.Remedy) {
 
 // step returns why the turn ends, if it does.
 func (l *liveSession) step(r response) (reason string) {
-	opened, _ := l.guard.Open(hooks.StepStart{Stream: streamID, Session: sessionID, Model: l.log.model, Turn: l.log.turn, Step: l.log.step, Host: l.host})
+	opened, _ := l.guard.Open(hooks.StepStart{
+		Stream: streamID, Session: sessionID, Model: hooks.Model{ID: l.log.model}, Turn: l.log.turn, Step: l.log.step,
+		Host: l.host, Tools: agents.Dsh.Tools(), Held: l.heldAnswer,
+	})
 	_ = l.guard.Read(hooks.History{Session: sessionID, Messages: l.unread})
 	l.unread = nil
 	var reply loggedReply
@@ -101,9 +103,6 @@ func (l *liveSession) step(r response) (reason string) {
 		}
 	}
 	stopped := ""
-	if remedy != nil && remedy.Notice != nil && remedy.Notice.HoldAnswer {
-		l.heldAnswer = r.say
-	}
 	if remedy != nil && remedy.Rewrite != nil {
 		l.rewrite(&reply, remedy)
 		stopped = remedy.Refusal
@@ -112,7 +111,7 @@ func (l *liveSession) step(r response) (reason string) {
 	if reply.finish != "stop" {
 		return reply.finish
 	}
-	calls := slices.DeleteFunc(reply.blocks, func(b loggedBlock) bool { return b.Type != dshlog.CallBlock })
+	calls := slices.DeleteFunc(reply.blocks, func(b loggedBlock) bool { return b.Type != callBlock })
 	for i, call := range calls {
 		made := r.calls[i]
 		if made.args = call.stored; i == len(calls)-1 {
@@ -130,10 +129,10 @@ func (l *liveSession) step(r response) (reason string) {
 // stream feeds the reply in pieces, up to the first remedy. As in a live turn, that is applied only if more of the block comes.
 func (l *liveSession) stream(r response, reply *loggedReply) *hooks.Remedy {
 	var whole loggedReply
-	whole.add(dshlog.ReasoningBlock, "", r.think)
-	whole.add(dshlog.TextBlock, "", r.say)
+	whole.add(reasoningBlock, "", r.think)
+	whole.add(textBlock, "", r.say)
 	for _, call := range r.calls {
-		whole.add(dshlog.CallBlock, call.tool, call.args)
+		whole.add(callBlock, call.tool, call.args)
 	}
 	for index, block := range whole.blocks {
 		var remedy *hooks.Remedy
@@ -143,7 +142,7 @@ func (l *liveSession) stream(r response, reply *loggedReply) *hooks.Remedy {
 				reply.add(block.Type, block.Tool, block.Text[:sent])
 				return remedy
 			}
-			remedy = l.guard.Feed(hooks.Part{Stream: streamID, Block: index, Where: whereOf(block.Block), Tool: block.Tool, Text: piece}).Remedy
+			remedy = l.guard.Feed(hooks.Part{Stream: streamID, Block: index, Where: whereOf[block.Type], Tool: block.Tool, Text: piece}).Remedy
 		}
 		reply.add(block.Type, block.Tool, block.Text)
 	}
@@ -151,7 +150,9 @@ func (l *liveSession) stream(r response, reply *loggedReply) *hooks.Remedy {
 }
 
 func (l *liveSession) rewrite(reply *loggedReply, remedy *hooks.Remedy) {
-	reply.finish, reply.failure = "stop", ""
+	if !remedy.Rewrite.KeepFinish {
+		reply.finish, reply.failure = "stop", ""
+	}
 	if cut := remedy.Cut; cut != nil {
 		block := &reply.blocks[cut.Block]
 		block.stored = block.Text[:text.Offset(block.Text, cut.Keep)] + remedy.Rewrite.Closing
@@ -160,18 +161,12 @@ func (l *liveSession) rewrite(reply *loggedReply, remedy *hooks.Remedy) {
 		reply.blocks[len(reply.blocks)-1].stored = "{}"
 		return
 	}
-	words := remedy.Rewrite.Opening
-	if remedy.Rewrite.RestoreAnswer {
-		words += "\n\n" + l.heldAnswer
-	}
-	answer := slices.IndexFunc(reply.blocks, func(b loggedBlock) bool { return b.Type == dshlog.TextBlock })
-	if answer >= 0 && !remedy.Rewrite.DropAnswer {
-		words += "\n\n" + reply.blocks[answer].stored
-	}
-	if words = cmp.Or(strings.TrimPrefix(words, "\n\n"), placeholder); answer >= 0 {
-		reply.blocks[answer].stored = words
+	answer := slices.IndexFunc(reply.blocks, func(b loggedBlock) bool { return b.Type == textBlock })
+	if answer >= 0 {
+		reply.blocks[answer].stored = cmp.Or(remedy.Rewrite.Answer, reply.blocks[answer].stored, placeholder)
 	} else {
-		reply.blocks = append(reply.blocks, loggedBlock{dshlog.Block{Type: dshlog.TextBlock, Text: words}, words, true})
+		words := cmp.Or(remedy.Rewrite.Answer, placeholder)
+		reply.blocks = append(reply.blocks, loggedBlock{streamed{Type: textBlock, Text: words}, words, true})
 	}
 }
 

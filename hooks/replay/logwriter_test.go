@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"dsh-repeat-guard/hooks"
-	"dsh-repeat-guard/hooks/replay/dshlog"
+	"dsh-repeat-guard/hooks/rule"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -158,27 +158,34 @@ type loggedReply struct {
 	finish, failure string
 }
 
+const reasoningBlock, textBlock, callBlock = "reasoning", "text", "tool-call"
+
+var whereOf = map[string]rule.Where{reasoningBlock: rule.Reasoning, textBlock: rule.Answer, callBlock: rule.Arguments}
+
+// streamed is a block as the model sent it.
+type streamed struct{ Type, Tool, Text string }
+
 type loggedBlock struct {
-	dshlog.Block // as it was streamed
-	stored       string
-	added        bool // by the guard, in one piece
+	streamed
+	stored string
+	added  bool // by the guard, in one piece
 }
 
 func (r *loggedReply) add(blockType, tool, text string) {
 	if text != "" {
-		r.blocks = append(r.blocks, loggedBlock{dshlog.Block{Type: blockType, Tool: tool, Text: text}, text, false})
+		r.blocks = append(r.blocks, loggedBlock{streamed{blockType, tool, text}, text, false})
 	}
 }
 
 func (s said) logged() loggedReply {
 	r := loggedReply{finish: cmp.Or(s.finish, "stop"), usage: s.kept == "" && s.finish != "error" && s.finish != "aborted"}
-	if r.add(dshlog.ReasoningBlock, "", s.think); s.kept != "" {
+	if r.add(reasoningBlock, "", s.think); s.kept != "" {
 		r.blocks[0].stored = s.kept
 	}
-	if r.add(dshlog.TextBlock, "", s.say); s.say == gaveUp {
+	if r.add(textBlock, "", s.say); s.say == gaveUp {
 		r.blocks[len(r.blocks)-1].added, r.usage = true, r.usage && s.think != ""
 	}
-	r.add(dshlog.CallBlock, s.tool, s.args)
+	r.add(callBlock, s.tool, s.args)
 	return r
 }
 
@@ -196,9 +203,9 @@ func (w *logWriter) reply(r loggedReply) {
 		if block.added {
 			chunk(object{"type": "text-delta", "index": index, "text": block.Text})
 		} else {
-			stream = append(stream, w.deltas(block.Block, index)...)
+			stream = append(stream, w.deltas(block.streamed, index)...)
 		}
-		if content = append(content, object{"type": block.Type, "text": block.stored}); block.Type == dshlog.CallBlock {
+		if content = append(content, object{"type": block.Type, "text": block.stored}); block.Type == callBlock {
 			content[index] = object{"type": block.Type, "id": w.callID(calls), "name": block.Tool, "arguments": block.stored}
 			calls++
 		}
@@ -227,7 +234,7 @@ func (w *logWriter) reply(r loggedReply) {
 }
 
 // deltas returns a block's packed deltas, or in formats 0 and 1 logs them.
-func (w *logWriter) deltas(block dshlog.Block, index int) (records []object) {
+func (w *logWriter) deltas(block streamed, index int) (records []object) {
 	blockType, text := block.Type, block.Text
 	var all []string
 	for delta := range slices.Chunk([]rune(text), deltaChars) {

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"dsh-repeat-guard/hooks"
 	"dsh-repeat-guard/hooks/reasoning"
 	"dsh-repeat-guard/hooks/replay/report"
 	"dsh-repeat-guard/hooks/text"
@@ -100,7 +101,7 @@ func (t *totals) addCandidate(key string, more candidate) {
 // suggestions are lines frequent in loops, absent from healthy reasoning, not yet listed, and no credential.
 func (t *totals) suggestions(s *scanner) []report.Phrase {
 	listed := map[string]bool{}
-	for _, phrase := range s.Settings("").Phrases {
+	for _, phrase := range s.Settings(hooks.Model{}).Phrases {
 		listed[reasoning.NormalizePhrase(phrase)] = true
 	}
 	phrases := []report.Phrase{}

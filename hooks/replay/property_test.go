@@ -11,10 +11,11 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/agents"
 	"dsh-repeat-guard/hooks/rule"
 )
 
-var sessions = flag.Int("sessions", 120, "how many random sessions to play")
+var sessions = flag.Int("sessions", 100, "how many random sessions to play")
 
 // randomModel has habits: it mostly does again what it did last.
 func randomModel(random *rand.Rand) func() response {
@@ -83,7 +84,7 @@ func playRandomSession(seed uint64) (*liveSession, *hooks.Settings) {
 		log:  newLog(allFormats[random.IntN(len(allFormats))], "s"),
 		host: hooks.Host{Headless: maybe(), CanCompact: maybe(), CanEditHistory: maybe(), CanTurnThinkingOff: maybe()},
 	}
-	live.guard = hooks.New(func(string) *hooks.Settings { return &settings }, live, unheard{})
+	live.guard = hooks.New(agents.Dsh, func(hooks.Model) *hooks.Settings { return &settings }, live, nil)
 	model := randomModel(random)
 	for range 2 {
 		if live.host.GoalActive = maybe(); live.host.GoalActive {
@@ -99,36 +100,55 @@ func playRandomSession(seed uint64) (*liveSession, *hooks.Settings) {
 	return live, &settings
 }
 
-func TestASessionReadsTheSameLiveAndAsALog(t *testing.T) {
-	// An ending takes the place of the finish, so a log does not tell how the step before it stopped.
-	byFinish := []string{rule.Unfinished.ID, rule.OutputLimit.ID, rule.ServerRepetition.ID}
-	line := func(turn int, action rule.Action, id string, rung hooks.Rung, outcome hooks.Outcome) string {
-		if rung == hooks.RungStop && slices.Contains(byFinish, id) {
-			action, id = "", "finish"
-		}
-		return fmt.Sprintln(turn, action, id, rung, outcome)
+// pastIn gives a line for each past action that a scan finds in a log, with and without its outcome.
+func pastIn(t *testing.T, log []byte, change func(*hooks.Settings)) (actions, withOutcomes string) {
+	one, err := replayBytes(&scanner{Options: options(change)}, log)
+	if err != nil {
+		t.Fatal(err)
 	}
-	seen := map[string]bool{}
-	for seed := range uint64(*sessions) {
-		live, settings := playRandomSession(seed)
-		one, err := replayBytes(&scanner{Options: options(func(s *hooks.Settings) { *s = *settings })}, live.log.plain())
-		var want, got string
-		for _, r := range live.records {
-			want += line(r.Turn, r.Kind, r.Rule, r.Rung, r.Outcome)
-			seen[r.Rule], seen[string(r.Kind)], seen[string(r.Rung)], seen[string(r.Outcome)] = true, true, true, true
-		}
-		for _, session := range one.sessions {
-			for _, f := range session.Findings {
-				if f.Outcome != "" {
-					got += line(f.Turn, f.Action, f.Rule, f.Rung, f.Outcome)
-				}
+	for _, session := range one.sessions {
+		for _, f := range session.Findings {
+			if f.Outcome != "" {
+				actions += fmt.Sprintln(f.Turn, f.Action, f.Rule, f.Rung)
+				withOutcomes += fmt.Sprintln(f.Turn, f.Action, f.Rule, f.Rung, f.Outcome, f.RecoveredBy)
 			}
 		}
-		if changes := diff.Diff("live", []byte(want), "log", []byte(got)); changes != nil || err != nil {
-			t.Errorf("seed %d: %v\n%s", seed, err, changes)
+	}
+	return actions, withOutcomes
+}
+
+func TestASessionReadsTheSameLiveAndAsALog(t *testing.T) {
+	everyRuleOff := func(s *hooks.Settings) {
+		s.Threshold, s.MaxResumes, s.RefuseAfter, s.Off = 50, 0, 0, rule.Off{}
+		for _, r := range rule.All() {
+			s.Off[r.Switch] = r.Switch != ""
 		}
 	}
-	for name := range strings.FieldsSeq(`cut note refusal continuation limit recovered looped-again gave-up interrupted
+	seen := map[string]bool{}
+	seeds := []uint64{141, 172, 304, 402} // in these the guard lets an earlier answer stand, which is rare
+	for seed := range uint64(*sessions) {
+		seeds = append(seeds, seed)
+	}
+	for _, seed := range seeds {
+		live, settings := playRandomSession(seed)
+		var want string
+		for _, r := range live.records {
+			want += fmt.Sprintln(r.Turn, r.Kind, r.Rule, r.Rung, r.Outcome, r.RecoveredBy)
+			seen[r.Rule], seen[string(r.Kind)], seen[string(r.Rung)], seen[string(r.Outcome)] = true, true, true, true
+		}
+		actions, got := pastIn(t, live.log.plain(), func(s *hooks.Settings) { *s = *settings })
+		if changes := diff.Diff("live", []byte(want), "log", []byte(got)); changes != nil {
+			t.Errorf("seed %d:\n%s", seed, changes)
+		}
+		if seed%3 > 0 {
+			continue
+		}
+		later, _ := pastIn(t, live.log.plain(), everyRuleOff)
+		if changes := diff.Diff("same settings", []byte(actions), "other settings", []byte(later)); changes != nil {
+			t.Errorf("seed %d:\n%s", seed, changes)
+		}
+	}
+	for name := range strings.FieldsSeq(`cut note refusal continuation limit recovered looped-again gave-up interrupted not-needed
 		steer narrow clean thinking-off fallback refuse compact stop max-steps stuck failing-subagents call-flood announced`) {
 		if !seen[name] {
 			t.Errorf("no session had %s", name)

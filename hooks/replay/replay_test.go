@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/agents"
 	"dsh-repeat-guard/hooks/replay/report"
 	"dsh-repeat-guard/hooks/rule"
 )
@@ -38,7 +39,7 @@ func options(change func(*hooks.Settings), paths ...string) Options {
 	if change != nil {
 		change(&settings)
 	}
-	return Options{Paths: paths, Workers: 2, Settings: func(string) *hooks.Settings { return &settings }}
+	return Options{Agent: agents.Dsh, Paths: paths, Workers: 2, Settings: func(hooks.Model) *hooks.Settings { return &settings }}
 }
 
 func scanWith(t *testing.T, o Options) *report.Report {
@@ -136,8 +137,9 @@ func TestFindingsInEveryFormat(t *testing.T) {
 		"step limit":         {play: func(w log) { w.steps(reading, editing, reading, answering) }, set: func(s *hooks.Settings) { s.MaxSteps = 2 }, want: "1.3 max-steps limit"},
 		"mode has no effect": {play: func(w log) { w.steps(singing) }, set: func(s *hooks.Settings) { s.Mode = hooks.ModeOff }, want: "1.1 singing cut"},
 
-		"live cut":           {play: func(w log) { w.steps(cutSong).guard(resume).steps(reading) }, want: "1.1 cut cut recovered"},
-		"live cut, and user": {play: func(w log) { w.steps(cutSong).end("completed").ask("Stop that.").steps(answering) }, want: "1.1 cut cut interrupted"},
+		// These are as release 0.1.0 wrote them, with no rule stated.
+		"live cut":                    {play: func(w log) { w.steps(cutSong).guard(resume).steps(reading) }, want: "1.1 cut cut recovered"},
+		"a cut that no notice claims": {play: func(w log) { w.steps(cutSong).end("completed").ask("Stop that.").steps(answering) }, want: "1.1 filler cut"},
 		"live cuts, then giving up": {
 			play: func(w log) {
 				w.steps(cutSong).guard(resume).steps(said{think: cutSong.think, kept: thought, say: gaveUp})
@@ -148,22 +150,22 @@ func TestFindingsInEveryFormat(t *testing.T) {
 		"another plugin's cut":          {play: func(w log) { w.steps(cutSong).from("plugin:other", resume).steps(answering) }, want: "1.1 filler cut"},
 		"live continuation": {
 			play: func(w log) { w.steps(said{think: thought}).guard(hooks.Marker + " Go on.").steps(answering) },
-			want: "1.1 unfinished continuation recovered",
+			want: "1.1 stepped-in continuation recovered",
 		},
 		"live giving up on stops": {
 			play: func(w log) {
 				w.steps(said{think: thought}).guard(hooks.Marker + " Go on.").steps(said{think: thought, say: gaveUp})
 			},
-			want: "1.1 unfinished continuation looped-again; 1.2 unfinished limit gave-up",
+			want: "1.1 stepped-in continuation looped-again; 1.2 stepped-in limit gave-up",
 		},
-		"live note": {play: func(w log) { w.steps(times(3, reading)...).guard(hooks.Marker + " Stop.").steps(editing) }, want: "1.3 repeat note recovered"},
+		"live note": {play: func(w log) { w.steps(times(3, reading)...).guard(hooks.Marker + " Stop.").steps(editing) }, want: "1.3 stepped-in note recovered"},
 		"live refusals": {
 			play: func(w log) { w.steps(times(9, reading)...).steps(refused, refused, said{say: gaveUp}) },
-			want: "1.3 repeat note; 1.10 repeat refusal looped-again; 1.11 repeat refusal looped-again; 1.12 repeat limit gave-up",
+			want: "1.3 repeat note; 1.10 stepped-in refusal looped-again; 1.11 stepped-in refusal looped-again; 1.12 stepped-in limit gave-up",
 		},
 		"live ending at a limit that is no longer set": {
 			play: func(w log) { w.steps(times(3, reading)...).guard(hooks.Marker + " Stop.").steps(said{say: gaveUp}) },
-			want: "1.3 repeat note interrupted; 1.4 stepped-in limit gave-up",
+			want: "1.3 stepped-in note looped-again; 1.4 stepped-in limit gave-up",
 		},
 		"a model that imitates the marker": {play: func(w log) { w.steps(said{think: thought, say: gaveUp + " So it says."}) }},
 	} {
@@ -244,8 +246,9 @@ func TestFindingsPastTheLimitAreCountedAndTheWorstKept(t *testing.T) {
 	total := newTotals()
 	for i := range 30 {
 		one := newTotals()
-		one.addKind(report.Kind{Kind: "cycle", Findings: 1000})
-		one.sessions = []report.Session{{Waste: report.Waste{LoopChars: i}, Findings: make([]*report.Finding, 1000)}}
+		f := new(report.Finding)
+		f.SetKind(rule.Cycle)
+		one.sessions = []report.Session{{Waste: report.Waste{LoopChars: i}, Findings: slices.Repeat([]*report.Finding{f}, 1000)}}
 		total.add(&one)
 	}
 	r := total.report(defaultScanner())

@@ -77,8 +77,8 @@ func TestColourAndChineseKeepColumnsAligned(t *testing.T) {
 	r := scan(t, save(t, w))
 	r.Paths = []string{"logs"}
 	for lang, want := range map[text.Lang]string{
-		text.English: "  Model     Steps  Looped    Rate\n  flash         1       1  100.0%  ####################\n  通义千问      1       1  100.0%",
-		text.Chinese: "  模型      步数  循环    比例\n  flash        1     1  100.0%  ####################\n  通义千问     1     1  100.0%",
+		text.English: "  Model     Steps  Looped    Rate\n  flash         1       1  100.0%\n  通义千问      1       1  100.0%",
+		text.Chinese: "  模型      步数  循环    比例\n  flash        1     1  100.0%\n  通义千问     1     1  100.0%",
 	} {
 		plain, coloured := r.Text(report.Terminal{Lang: lang, Width: width}), r.Text(report.Terminal{Lang: lang, Width: width, Colour: true})
 		if stripped := regexp.MustCompile("\x1b\\[\\d+m").ReplaceAllString(coloured, ""); stripped != plain || coloured == plain {

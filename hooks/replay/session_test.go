@@ -2,6 +2,8 @@ package replay
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -34,7 +36,7 @@ func TestAnIdleGoalIsFoundAndOneThatGetsSomewhereIsNot(t *testing.T) {
 		round func(n int) []said
 		want  string
 	}{
-		"idle": {func(int) []said { return []said{{say: "Nothing has changed."}} }, "4.1 idle-goal limit"},
+		"idle": {func(int) []said { return []said{{say: "Nothing has changed."}} }, "5.1 idle-goal limit"},
 		"busy": {func(n int) []said {
 			return []said{{tool: "edit", args: fmt.Sprintf(`{"file_path":"%d.go"}`, n), result: "ok"}, {say: "One more is done."}}
 		}, ""},
@@ -49,32 +51,51 @@ func TestAnIdleGoalIsFoundAndOneThatGetsSomewhereIsNot(t *testing.T) {
 	}
 }
 
-func TestSubagentsThatWouldHaveBeenEndedCountAgainstTheirParent(t *testing.T) {
-	for _, inBackground := range []bool{false, true} {
-		for steps, want := range map[int]int{45: 1, 2: 0} {
-			parent := newLog(4, "parent").ask("Have it checked.")
-			logs := []*logWriter{parent}
-			for n := range 5 {
-				id := fmt.Sprint("subagent-", n)
-				child := newLog(4, id).ask("Check it.").steps(idleCalls(steps)...).steps(answering).end("completed")
-				child.header["delegationDepth"], logs = 1, append(logs, child)
+func TestAGoalThatWaitsForAJobOrASubagentIsNotIdle(t *testing.T) {
+	startSubagent := func(result string) func(*logWriter) {
+		return func(w *logWriter) {
+			delegate := said{tool: "subagent", args: `{"prompt":"Check it."}`, result: result}
+			w.startStep()
+			w.reply(delegate.logged())
+			w.call("c", delegate.tool, delegate.args)
+			w.event("subagent/catalog", object{"childId": "child-1"}).event("tool/result", w.result("c", delegate), appended)
+		}
+	}
+	for name, c := range map[string]struct {
+		start func(*logWriter)
+		idle  bool
+	}{
+		"a job that runs":       {func(w *logWriter) { w.event("job/registered", object{}) }, false},
+		"a job that has ended":  {func(w *logWriter) { w.event("job/registered", object{}).event("job/settled", object{}) }, true},
+		"a subagent that runs":  {startSubagent("started subagent child-1"), false},
+		"one that has answered": {startSubagent("It is sound."), true},
+	} {
+		w := newLog(4, "s").ask("Keep the build green.").goal("active")
+		c.start(w)
+		w.steps(answering).end("completed")
+		for range 8 {
+			w.startTurn().from("goal", "Go on.").steps(said{say: "Nothing has changed."}).end("completed")
+		}
+		if r := scan(t, save(t, w)); (len(r.Findings) > 0) != c.idle {
+			t.Errorf("%s: %s", name, findings(r))
+		}
+	}
+}
 
-				delegate := said{tool: "subagent", args: fmt.Sprintf(`{"prompt":"Check part %d."}`, n), result: fmt.Sprint("Checked part ", n)}
-				if inBackground {
-					delegate.result = "started subagent " + id
-				}
-				parent.startStep()
-				parent.reply(delegate.logged())
-				parent.call(id, delegate.tool, delegate.args)
-				parent.event("subagent/catalog", object{"childId": id}).event("tool/result", parent.result(id, delegate), appended)
-				if inBackground {
-					parent.message("", object{"kind": "subagent-settled", "senderSessionId": id}, "Done.")
-				}
-			}
-			r := scan(t, save(t, logs...))
-			if found := ofKind(r, "failing-subagents"); len(found) != want || want > 0 && found[0].Session != "parent" {
-				t.Errorf("in the background: %v, %d steps: %s", inBackground, steps, findings(r))
-			}
+func TestASessionIsFoundByItsIDWithItsSubagents(t *testing.T) {
+	child, grandchild := sample(4, "child"), sample(4, "grandchild")
+	child.header["origin"], child.header["parentSession"] = "subagent", "session-ab12"
+	grandchild.header["origin"], grandchild.header["parentSession"] = "subagent", "child"
+	home := t.TempDir()
+	if err := os.Rename(save(t, sample(4, "session-ab12"), child, grandchild, sample(4, "other")), filepath.Join(home, "sessions")); err != nil {
+		t.Fatal(err)
+	}
+	writeFile(t, filepath.Join(home, "sessions", "junk.jsonl"), []byte("junk"))
+	for id, want := range map[string]int{"session-ab12": 3, "AB12": 3, "child": 2, "other": 1, "ab": 0} {
+		o := options(nil, id)
+		o.Home = home
+		if r := scanWith(t, o); r.Sessions != want || r.Missing != (want == 0) || r.Missing != (len(r.Problems) > 0) {
+			t.Errorf("%s: %d sessions, %v", id, r.Sessions, r.Problems)
 		}
 	}
 }
@@ -86,8 +107,8 @@ func TestEachModelIsJudgedByItsOwnSettings(t *testing.T) {
 	o := options(nil, save(t, w.ask("Two").steps(tic).end("completed")))
 	usual, relaxed := hooks.Defaults(), hooks.Defaults()
 	relaxed.Threshold = 3
-	o.Settings = func(model string) *hooks.Settings {
-		if model == "glm-5" {
+	o.Settings = func(model hooks.Model) *hooks.Settings {
+		if model.ID == "glm-5" {
 			return &relaxed
 		}
 		return &usual

@@ -2,11 +2,13 @@ package replay
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"strings"
 
 	"dsh-repeat-guard/hooks"
 	"dsh-repeat-guard/hooks/replay/report"
+	"dsh-repeat-guard/hooks/text"
 )
 
 const (
@@ -17,13 +19,14 @@ const (
 	maxModels   = 200
 )
 
+// contextBands are in order, each up to twice the tokens of the one before.
+var contextBands = []string{"under 16k", "16k to 32k", "32k to 64k", "64k to 128k", "128k to 256k", "256k to 512k", "512k and over", report.Unknown}
+
 func contextBand(tokens int) string {
-	for _, band := range report.Bands {
-		if tokens > 0 && tokens < band.Below {
-			return band.Name.En
-		}
+	if tokens <= 0 {
+		return report.Unknown
 	}
-	return report.Unknown
+	return contextBands[min(bits.Len(uint(tokens/16_000)), len(contextBands)-2)]
 }
 
 // totals are what is kept of one session or of many. Their size is bounded, however many are added.
@@ -40,7 +43,7 @@ type totals struct {
 
 func newTotals() totals {
 	return totals{
-		guard: report.Guard{Outcomes: map[hooks.Outcome]int{}}, kinds: map[string]report.Kind{},
+		guard: report.Guard{Outcomes: map[hooks.Outcome]int{}, Named: map[text.Text]int{}}, kinds: map[string]report.Kind{},
 		byModel: map[string]*report.Rate{}, byContext: map[string]*report.Rate{},
 		candidates: map[string]candidate{}, thoughts: []report.Thought{}, sessions: []report.Session{},
 	}
@@ -69,17 +72,6 @@ func (t *totals) add(more *totals) {
 	t.Add(more.Waste)
 	t.Deliberation.Add(more.Deliberation)
 
-	t.guard.Cuts += more.guard.Cuts
-	t.guard.Notes += more.guard.Notes
-	t.guard.Refusals += more.guard.Refusals
-	t.guard.Continuations += more.guard.Continuations
-	t.guard.GaveUp += more.guard.GaveUp
-	for outcome, n := range more.guard.Outcomes {
-		t.guard.Outcomes[outcome] += n
-	}
-	for _, kind := range more.kinds {
-		t.addKind(kind)
-	}
 	addRates(t.byModel, more.byModel)
 	addRates(t.byContext, more.byContext)
 	for key, phrase := range more.candidates {
@@ -87,6 +79,10 @@ func (t *totals) add(more *totals) {
 	}
 	t.addThoughts(more.thoughts...)
 	for _, session := range more.sessions {
+		for _, f := range session.Findings {
+			t.guard.Count(f)
+			t.addKind(f)
+		}
 		t.addSession(session)
 	}
 }
@@ -99,10 +95,10 @@ func addRates(rates, more map[string]*report.Rate) {
 	}
 }
 
-func (t *totals) addKind(more report.Kind) {
-	more.Findings += t.kinds[more.Kind].Findings
-	more.Add(t.kinds[more.Kind].Waste)
-	t.kinds[more.Kind] = more
+func (t *totals) addKind(f *report.Finding) {
+	kind := t.kinds[f.Kind]
+	kind.Count(f)
+	t.kinds[f.Kind] = kind
 }
 
 func (t *totals) addThoughts(more ...report.Thought) {
@@ -131,7 +127,7 @@ func (t *totals) addSession(s report.Session) {
 
 func (t *totals) report(s *scanner) *report.Report {
 	r := &report.Report{
-		Version: reportVersion, Paths: s.Paths, Since: s.Since.UTC(), Totals: t.Totals, Guard: t.guard,
+		Version: reportVersion, Agent: s.Agent, Since: s.Since.UTC(), Totals: t.Totals, Guard: t.guard,
 		ToolMessageShare:    report.Ratio(t.ToolMessages, t.Messages),
 		StepsPerUserMessage: report.Ratio(t.Steps, t.UserMessages),
 		ToolFailureRate:     report.Ratio(t.ToolFailures, t.ToolMessages),
@@ -156,8 +152,8 @@ func (t *totals) report(s *scanner) *report.Report {
 		r.ByModel = append(r.ByModel, finished(rate))
 	}
 	slices.SortFunc(r.ByModel, func(a, b report.Rate) int { return cmp.Or(b.Steps-a.Steps, strings.Compare(a.Name, b.Name)) })
-	for _, band := range report.Bands {
-		if rate := t.byContext[band.Name.En]; rate != nil {
+	for _, band := range contextBands {
+		if rate := t.byContext[band]; rate != nil {
 			r.ByContext = append(r.ByContext, finished(rate))
 		}
 	}

@@ -5,8 +5,8 @@ import "dsh-repeat-guard/hooks/text"
 var (
 	waysOut = text.New("Change something real, use what you already have, or tell the user what blocks you.",
 		"请做出实际的改动、利用已有的结果，或者告诉用户卡在哪里。")
-	waysToWait = text.New("Wait in one long call (job_output with wait: true, or a sleep of 10 seconds or more), do other useful work, or tell the user what you are waiting for.",
-		"请用一次长时间的调用来等待（job_output 加 wait: true，或者 sleep 10 秒以上）、先做其他有用的事，或者告诉用户你在等什么。")
+	waysToWait = text.New("Wait in one long call (with the tool's own option to wait, or a sleep of 10 seconds or more), do other useful work, or tell the user what you are waiting for.",
+		"请用一次长时间的调用来等待（使用工具自带的等待选项，或者 sleep 10 秒以上）、先做其他有用的事，或者告诉用户你在等什么。")
 )
 
 // The rules about tool calls. They name the tool and never its arguments, which may hold secrets.
@@ -39,8 +39,8 @@ var (
 		ID: "futile-retry", Switch: "toolFutileRetry", Action: Note, Confidence: Medium,
 		Name:    text.New("Futile retries", "无效重试"),
 		Meaning: text.New("failing call after failing call", "调用接连失败"),
-		Help: text.New("Remind it when a call fails the same way twice in a row, or ten steps in a row only fail.",
-			"同一调用连续两次以相同方式失败，或连续十步全部失败时提醒。"),
+		Help: text.New("Remind it when a call fails the same way twice in a row, or ten steps only meet errors that it has seen.",
+			"同一调用连续两次以相同方式失败，或者十步都只遇到见过的错误时提醒。"),
 		Explain: explainFailures,
 		Advise: func(f Finding) text.Text {
 			return explainFailures(f).Then(text.New("Read the error and find its cause before you try again.", "再试之前，请先读懂报错，找到原因。")).Then(waysOut)
@@ -69,8 +69,8 @@ var (
 		ID: "oscillation", Switch: "toolOscillation", Action: Note, Confidence: High,
 		Name:    text.New("Oscillation", "来回打转"),
 		Meaning: text.New("calls going round in a cycle", "几个调用循环往复"),
-		Help: text.New("Remind it when a few calls go round in a cycle with no new result, or an edit is made and undone again and again.",
-			"几个调用循环往复却没有新结果，或者同一处改动反复改了又撤销时提醒。"),
+		Help: text.New("Remind it when a few calls go round in a cycle with no new result, an edit is made and undone again and again, or it does nothing but rewrite one file or message one agent.",
+			"几个调用循环往复却没有新结果、同一处改动反复改了又撤销，或者只顾重写同一个文件、给同一个智能体发消息时提醒。"),
 		Explain: counted("The same calls, ending with %s, went round %d times with no new result.", "以 %s 结尾的同一组调用循环了 %d 遍，没有新结果。"),
 		Advise: func(Finding) text.Text {
 			return text.New("Your calls are going round in a circle, back to where you have already been.", "你的调用在原地打转，又回到了先前的状态。").Then(waysOut)
@@ -86,6 +86,22 @@ var (
 		Advise: func(Finding) text.Text {
 			return text.New("Nothing has changed, and asking faster will not help.", "情况没有变化，问得再勤也无济于事。").Then(waysToWait)
 		},
+	})
+	Rewriting = add(Rule{
+		ID: "rewriting", Switch: "toolOscillation", Action: Note, Confidence: Low,
+		Name:    text.New("Endless rewriting", "反复重写"),
+		Meaning: text.New("one file written anew again and again", "同一个文件一遍遍整个重写"),
+		Explain: counted("%s wrote one file anew %d times, with no other work between.", "%s 已把同一个文件整个重写了 %d 次，其间没有做别的事。"),
+		Advise: always("You keep writing the same file anew. If the task needs that, go on. Otherwise keep this version, check it, and take the next step.",
+			"你在一遍遍重写同一个文件。如果任务确实需要，请继续；否则请保留当前版本，检查之后进行下一步。"),
+	})
+	Chatter = add(Rule{
+		ID: "chatter", Switch: "toolOscillation", Action: Note, Confidence: Low,
+		Name:    text.New("Endless messages", "消息往来不停"),
+		Meaning: text.New("messages to one agent and no other work", "只给同一个智能体发消息，不做别的事"),
+		Explain: counted("%s sent one agent %d messages, with no other work between.", "%s 已给同一个智能体发了 %d 条消息，其间没有做别的事。"),
+		Advise: always("You keep exchanging messages with one agent. If they carry work, go on. Thanks and acknowledgements need no reply: take the next step, or give your answer.",
+			"你一直在和同一个智能体互发消息。如果是在推进工作，请继续；道谢和确认不必回复，请进行下一步，或者给出回答。"),
 	})
 	CallFlood = add(Rule{
 		ID: "call-flood", Switch: "stopCallFloods", Action: Cut, Confidence: High,

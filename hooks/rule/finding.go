@@ -15,14 +15,15 @@ const (
 // Finding is what is wrong, by which rule, and how sure.
 type Finding struct {
 	Rule *Rule
-	// Certain findings may drop text from the history, refuse a call or end a turn. Others earn a nudge.
+	// Certain is the one measure of how sure a finding is. Only a certain one may refuse a call, overrule a
+	// finished reply, or drop more than a line of filler.
 	Certain bool
 	// Times is how often it happened.
 	Times int
 
 	Where Where
-	// At is where a loop was recognised and Keep where it began, in code points from the start of its block.
-	At, Keep int
+	// From is where a loop began, At where it was recognised, and Keep how much a cut keeps, in code points of its block.
+	From, At, Keep int
 	// Sample is a little of what repeated, as it was written. For a phrase it is the phrase as configured.
 	Sample string
 	// Fingerprint is the same when the model writes such a text again.

@@ -17,7 +17,7 @@ const (
 	Limit Action = "limit"
 )
 
-// Confidence is how sure a rule's findings are to be real spinning.
+// Confidence is the grade that scan gives a rule's findings, for --fail-on. No remedy depends on it.
 type Confidence string
 
 // The confidences.

@@ -12,7 +12,7 @@ var (
 			if f.Times == 1 {
 				return text.New("The model said the filler “%s” once, then kept thinking instead of acting.", "模型说了一次“%s”，却没有行动，而是继续思考。", f.Sample)
 			}
-			return text.New("Fillers such as “%s” appeared %d times in a row.", "“%s”之类的空话连续出现了 %d 次。", f.Sample, f.Times)
+			return text.New("Fillers such as “%s” appeared %d times with no long line between them.", "“%s”之类的空话出现了 %d 次，其间没有成段的思考。", f.Sample, f.Times)
 		},
 	})
 	Singing = add(Rule{
@@ -38,7 +38,7 @@ var (
 		Explain: func(f Finding) text.Text {
 			switch {
 			case f.Times == 0: // shuffled, so there is no unit to count
-				return text.New("The same few words or characters, as in “%s”, went on for %d characters.", "“%s”里的几个字词被打乱后反复输出，共 %d 个字符。", f.Sample, f.At-f.Keep)
+				return text.New("The same few words or characters, as in “%s”, went on and on.", "“%s”里的几个字词被打乱后反复输出。", f.Sample)
 			case f.Sample == " ":
 				return text.New("White space appeared %d times in a row.", "空白字符连续出现了 %d 次。", f.Times)
 			}
@@ -63,10 +63,10 @@ var (
 		ID: "rewording", Switch: "detectRewording", Action: Cut, Confidence: Medium,
 		Name:    text.New("Rewording", "换说法重复"),
 		Meaning: text.New("the same thing in other words", "同一个意思换着说法重复"),
-		Help: text.New("One intention reworded without end: no new word, name or number for thousands of characters.",
-			"同一个意思不停地换着说法重复，数千个字符里没有新的词、名称或数字。"),
+		Help: text.New("One intention reworded without end, or one more angle after another in nearly the same words.",
+			"同一个意思不停地换着说法重复，或用几乎相同的措辞一再“换个角度”。"),
 		Explain: func(f Finding) text.Text {
-			return text.New("For %d characters the model said nothing new, as in “%s”.", "模型连续 %d 个字符没有说出新内容，例如“%s”。", f.At-f.Keep, f.Sample)
+			return text.New("The model kept saying much the same in other words, as in “%s”.", "模型不停地换着说法讲差不多的内容，例如“%s”。", f.Sample)
 		},
 	})
 	Gibberish = add(Rule{

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"dsh-repeat-guard/hooks/rule"
 	"dsh-repeat-guard/hooks/text"
 )
 
@@ -49,9 +48,7 @@ func TestCorpus(t *testing.T) {
 			if step.Text == "" {
 				continue
 			}
-			var reply Reply
-			reply.Read(rule.Answer, step.Text)
-			finding := reply.Judge(Facts{Request: Hear(turn.User), AfterToolResult: i > 0}, nil)
+			finding := replyTo(turn.User, "", step.Text).Judge(nil)
 			if len(step.Calls) > 0 {
 				if leadIns++; finding != nil {
 					recognised++
@@ -66,7 +63,7 @@ func TestCorpus(t *testing.T) {
 	}
 	fmt.Printf("Stalls: %d of %d answers continued, %d in turns labelled healthy; %d of %d lead-ins to a call recognised\n",
 		continued, answers, wrong, recognised, leadIns)
-	if wrong*100 > answers {
-		t.Error("more than 1 in 100 healthy answers was continued")
+	if wrong > 0 || continued < 2 {
+		t.Error("the two real stalls, and no other answer, should be questioned")
 	}
 }

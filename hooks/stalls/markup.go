@@ -1,51 +1,14 @@
 package stalls
 
 import (
+	"cmp"
+	"encoding/json"
+	"slices"
 	"strings"
 
+	"dsh-repeat-guard/hooks/reasoning"
 	"dsh-repeat-guard/hooks/text"
 )
-
-// example stands in prose for code or a quotation.
-const example = "□"
-
-var inlineCode = pattern("`+[^`\n]+`+")
-
-// proseOf leaves out what a text only shows: fenced and inline code, and block quotations.
-func proseOf(s string, whole bool) string {
-	var prose strings.Builder
-	fence := ""
-	// A text whose start is gone is taken to close its fences.
-	if !whole && strings.Count(s, "\n```")%2 == 1 {
-		fence = "```"
-	}
-	for line := range strings.Lines(s) {
-		trimmed := strings.TrimSpace(line)
-		switch opens := fenceOf(trimmed); {
-		case fence != "":
-			if strings.HasPrefix(opens, fence) && opens == trimmed {
-				fence = ""
-			}
-		case opens != "" || strings.HasPrefix(trimmed, ">"):
-			fence = opens
-			prose.WriteString(example + "\n")
-		case strings.Contains(line, "`"):
-			prose.WriteString(inlineCode().ReplaceAllString(line, example))
-		default:
-			prose.WriteString(line)
-		}
-	}
-	return strings.TrimFunc(prose.String(), isInvisible)
-}
-
-func fenceOf(line string) string {
-	for _, mark := range []string{"`", "~"} {
-		if info := strings.TrimLeft(line, mark); len(line)-len(info) >= 3 && !strings.Contains(info, "`") {
-			return line[:len(line)-len(info)]
-		}
-	}
-	return ""
-}
 
 const (
 	// DeepSeek's tags come with wide or narrow bars, doubled, spaced or left out.
@@ -55,27 +18,98 @@ const (
 	// callStart is an opening tag with the start of what it calls.
 	callStart = `<` + dsml + `(?:invoke|parameter|\w*calls>\s*<)|<(?:\w+:)?invoke\s+name=|<function=[\w.-]+>|` +
 		`<(?:\w+:)?(?:tool_calls?|function_calls?|tool_use)>\s*(?:[{\[<]|[\w.-]+\s*[<({])|<[|｜]tool[_▁]calls?[_▁](?:section_)?begin[|｜]>\S|\[TOOL_CALLS\]\s*(?:\[|\w+[\[{])`
+
+	// callHead is how many characters of a written call hold its tool and its command.
+	callHead = 300
+	// draftChars is how much of the end of a thought may hold a call that was meant to run.
+	draftChars = 4000
 )
 
 var (
 	// In the middle of a sentence, markup is being talked about.
-	call        = pattern(`(?im)(?:^ {0,3}|[.:。：] ?)(?:` + callStart + `)`)
+	markup      = pattern(`(?im)(?:^ {0,3}|[.:。：] ?)(?:` + callStart + `)`)
 	finalTag    = pattern(`(?i)(?:` + callTag + `)$`)
 	finalCloser = pattern(`</(invoke|parameter|function|arg_value)>$`)
+	calledTool  = pattern(`(?:invoke\s+name="|<function=|"name":\s*"|<tool_call>\s*|(?:begin|sep)[|｜]>(?:functions\.)?|_CALLS\]\s*)([\w-]+)`)
 )
 
-func holdsCall(prose string) bool {
-	return (strings.Contains(prose, "<") || strings.Contains(prose, "[TOOL_CALLS]")) && call().MatchString(prose)
+// writtenCall returns the start of a call that the reply wrote as text, or "".
+func (r Reply) writtenCall(prose string) string {
+	if call := cmp.Or(markupIn(prose), strayTag(prose), bareCall(prose, r.Tools)); call != "" {
+		return call
+	}
+	// Thought may draft a call and move on. One at its very end was meant to run.
+	if !strings.HasSuffix(strings.TrimSpace(r.Reasoning), ">") {
+		return ""
+	}
+	thought := reasoning.Prose(text.ClipStart(r.Reasoning, draftChars))
+	switch tag := strayTag(thought); {
+	case tag == "":
+		return ""
+	case IsPlaceholder(r.Answer):
+		return cmp.Or(markupIn(thought), tag)
+	}
+	return markupIn(thought)
 }
 
-func endsInCallTag(prose string) bool {
+func markupIn(prose string) string {
+	if strings.Contains(prose, "<") || strings.Contains(prose, "[TOOL_CALLS]") {
+		if at := markup().FindStringIndex(prose); at != nil {
+			return text.Clip(prose[at[0]:], callHead)
+		}
+	}
+	return ""
+}
+
+// strayTag returns the tag of a call with which a text ends.
+func strayTag(prose string) string {
 	if !strings.HasSuffix(prose, ">") {
-		return false
+		return ""
 	}
-	end := text.ClipStart(prose, 200)
+	end := text.ClipStart(prose, callHead)
 	// Any XML may have a <parameter>, so such a tag counts only where it closes nothing, or closes a call.
-	if closer := finalCloser().FindStringSubmatch(end); closer != nil {
-		return !strings.Contains(prose, "<"+closer[1]) || holdsCall(prose)
+	if closer := finalCloser().FindStringSubmatch(end); closer != nil && (!strings.Contains(prose, "<"+closer[1]) || markupIn(prose) != "") {
+		return closer[0]
 	}
-	return finalTag().MatchString(end)
+	return finalTag().FindString(end)
+}
+
+// bareCall finds a JSON value that ends the reply, starts a line, and names an offered tool with its arguments.
+func bareCall(prose string, tools []string) string {
+	start := strings.LastIndex("\n"+prose, "\n{")
+	if strings.HasPrefix(prose, "[") {
+		start, prose = 0, strings.TrimSuffix(prose[1:], "]")
+	}
+	type named struct {
+		Name, Tool                         string
+		Arguments, Args, Parameters, Input json.RawMessage
+	}
+	var call struct {
+		named
+		Function *named
+	}
+	if start < 0 || json.Unmarshal([]byte(prose[start:]), &call) != nil {
+		return ""
+	}
+	c := cmp.Or(call.Function, &call.named)
+	if len(c.Arguments)+len(c.Args)+len(c.Parameters)+len(c.Input) == 0 || !isOffered(cmp.Or(c.Name, c.Tool), tools) {
+		return ""
+	}
+	return text.Clip(strings.TrimSpace(prose[start:]), callHead)
+}
+
+// isMarkupFor reports a model's own call markup for one of the tools. Bare JSON is none: it may well be the answer.
+func isMarkupFor(call string, tools []string) bool {
+	named := calledTool().FindStringSubmatch(call)
+	return !strings.HasPrefix(call, "{") && named != nil && isOffered(named[1], tools)
+}
+
+func isOffered(name string, tools []string) bool {
+	return slices.ContainsFunc(tools, func(tool string) bool { return strings.EqualFold(tool, name) })
+}
+
+// asksAfterCall reports a call that is shown to the user, who is then asked about it.
+func asksAfterCall(prose string) bool {
+	after := prose[strings.LastIndexAny(prose, ">}]")+1:]
+	return strings.HasSuffix(after, "?") || strings.HasSuffix(after, "？") || asksUser.IsIn(text.ClipStart(after, closingChars))
 }

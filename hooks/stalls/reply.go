@@ -4,55 +4,59 @@ package stalls
 import (
 	"regexp"
 	"strings"
-	"sync"
 	"unicode"
+	"unicode/utf8"
 
+	"dsh-repeat-guard/hooks/intent"
+	"dsh-repeat-guard/hooks/reasoning"
 	"dsh-repeat-guard/hooks/rule"
+	"dsh-repeat-guard/hooks/text"
 )
 
-// How many bytes are judged, from the end. The answer's window holds any song that is too short to have been cut.
-const answerWindow, reasoningWindow = 32 << 10, 4 << 10
+// Reply is a finished step that made no call, with what is known around it.
+type Reply struct {
+	// Reasoning may be only the end of it.
+	Reasoning, Answer string
+	AtOutputLimit     bool
+	Request           intent.Request
+	// Tools names those that the model was offered.
+	Tools []string
+	// Song is what the text rules found if the answer is little but a song.
+	Song *rule.Finding
 
-// Facts are what is known of a step besides its text.
-type Facts struct {
-	Request                        Request
-	AfterToolResult, AtOutputLimit bool
+	// MayWait: something that the agent has started is still running, and will wake it.
+	MayWait bool
+	// Reported: the agent has sent its answer to its parent as a message.
+	Reported bool
+	// Unasked: a notice woke the agent, and it has done nothing since.
+	Unasked bool
 }
 
-// Reply follows the text of one step. The zero value is ready.
-type Reply struct{ reasoning, answer ending }
-
-// Read takes the next piece of the reasoning or the answer.
-func (r *Reply) Read(where rule.Where, piece string) {
-	switch where {
-	case rule.Reasoning:
-		r.reasoning.add(piece, reasoningWindow)
-	case rule.Answer:
-		r.answer.add(piece, answerWindow)
-	}
-}
-
-// Placeholder reports whether the answer is blank or a mere placeholder.
-func (r *Reply) Placeholder() bool {
-	answer, whole := r.answer.last(answerWindow)
-	return !r.answer.spoke || whole && isPlaceholder(answer)
-}
-
-// Judge returns how a step that made no call stopped short, or nil for a real answer.
-func (r *Reply) Judge(facts Facts, off rule.Off) *rule.Finding {
-	answer, whole := r.answer.last(answerWindow)
-	unanswered := r.Placeholder()
-	found := &rule.Finding{Certain: true}
-	switch {
-	case !off.Has(rule.TextCall) && !facts.Request.AboutCallMarkup && r.wroteCall(unanswered):
+// Judge returns how the step stopped short, or nil for a real answer. The finding is certain if the reply
+// cannot stand as an answer even when the model gives it again. Its Keep is what must not be lost if the model writes another.
+func (r Reply) Judge(off rule.Off) *rule.Finding {
+	found := &rule.Finding{Certain: IsBlank(r.Answer)}
+	prose := reasoning.Prose(r.Answer)
+	switch call := r.writtenCall(prose); {
+	case call != "" && !off.Has(rule.TextCall):
+		if !found.Certain && (holdsIrreversible(call) || asksAfterCall(prose)) {
+			return nil
+		}
 		found.Rule = rule.TextCall
-	case unanswered:
-		found.Rule = r.whyUnanswered(facts, answer)
-	case facts.AtOutputLimit || facts.Request.WantsGivenWords:
-	case whole && !facts.Request.WantsRepetition && findSong(answer, found):
-		found.Rule = rule.NoAnswer
-	case announces(proseOf(answer, whole), facts.Request):
-		found.Rule, found.Certain = rule.Announced, false
+		found.Certain = found.Certain || isMarkupFor(call, r.Tools) && !r.Request.AboutCallMarkup
+		before, _, _ := strings.Cut(r.Answer, call[:text.Offset(call, 10)])
+		if !found.Certain {
+			before = r.Answer
+		}
+		found.Keep = utf8.RuneCountInString(before)
+	case IsPlaceholder(r.Answer):
+		found.Rule = r.whyUnanswered()
+	case r.AtOutputLimit:
+	case r.Song != nil:
+		*found = *r.Song
+		found.Certain = false
+	case !r.MayWait && Announces(r.Answer, r.Request):
+		found.Rule, found.Keep = rule.Announced, utf8.RuneCountInString(r.Answer)
 	}
 	if found.Rule == nil || off.Has(found.Rule) {
 		return nil
@@ -60,63 +64,31 @@ func (r *Reply) Judge(facts Facts, off rule.Off) *rule.Finding {
 	return found
 }
 
-func (r *Reply) wroteCall(unanswered bool) bool {
-	if answer := proseOf(r.answer.last(answerWindow)); holdsCall(answer) || endsInCallTag(answer) {
-		return true
-	}
-	// Thought may draft a call and move on. One at its very end was meant to run.
-	thought := proseOf(r.reasoning.last(reasoningWindow))
-	return endsInCallTag(thought) && (unanswered || holdsCall(thought))
-}
-
-func (r *Reply) whyUnanswered(facts Facts, answer string) *rule.Rule {
+func (r Reply) whyUnanswered() *rule.Rule {
+	thought := !IsBlank(r.Reasoning)
 	switch {
-	case facts.AtOutputLimit && r.reasoning.spoke:
+	case r.AtOutputLimit && thought:
 		return rule.OutputLimit
-	case facts.Request.WantsSilence:
+	case r.MayWait || r.Reported || r.Unasked && !thought:
 		return nil
-	case r.reasoning.spoke && !r.answer.spoke:
+	case thought && IsBlank(r.Answer):
 		return rule.Unfinished
-	case facts.AfterToolResult:
-		return rule.NoAnswer
-	case r.answer.spoke && !facts.Request.WantsGivenWords && strings.Trim(answer, " \r\n.-") != "", strings.Contains(answer, "..."):
-		// With no tool result before it, "." or "-" may be the answer, and dsh itself retries an empty reply.
-		return rule.NoAnswer
 	}
-	return nil
+	return rule.NoAnswer
 }
 
-// ending keeps the end of a text, in the same way however the text is split.
-type ending struct {
-	kept    []byte
-	dropped bool
-	spoke   bool // it holds more than white space
-}
-
-func (e *ending) add(piece string, window int) {
-	e.spoke = e.spoke || strings.TrimFunc(piece, isInvisible) != ""
-	if len(piece) > window {
-		e.kept, e.dropped, piece = e.kept[:0], true, piece[len(piece)-window:]
-	}
-	if len(e.kept)+len(piece) > 2*window {
-		e.kept, e.dropped = append(e.kept[:0], e.kept[len(e.kept)-window:]...), true
-	}
-	e.kept = append(e.kept, piece...)
-}
-
-// last returns the text's last bytes, and whether they are all of it.
-func (e *ending) last(window int) (end string, whole bool) {
-	return string(e.kept[max(0, len(e.kept)-window):]), !e.dropped && len(e.kept) <= window
-}
-
-func isInvisible(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
-
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+// IsBlank reports a text in which nothing can be seen.
+func IsBlank(s string) bool {
+	return strings.TrimFunc(s, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }) == ""
 }
 
 // "None", "null" and "OK" can be answers, so words count only in brackets.
-var placeholder = pattern(`(?i)^(?:[\s\p{Cf}\p{Zs}.…。·⋯*_"“”—-]|</?think(?:ing)?>|<[|｜][^<>]{1,30}[|｜]>|` +
+var placeholder = pattern(`(?i)^(?:[\s\p{Cf}\p{Zs}.…。·⋯"“”—-]|</?think(?:ing)?>|<[|｜][^<>]{1,30}[|｜]>|` +
 	`[(\[<（【](?:no (?:content|response|reply|output|answer|text|message)|(?:empty|blank)(?: \w+)?|placeholder|[.…]+|空|空白|无内容|无回复|无输出|占位符?)[)\]>）】])*$`)
 
-func isPlaceholder(answer string) bool { return placeholder().MatchString(answer) }
+// IsPlaceholder reports an answer that is blank or only stands in for one. That is also how the model declines a question.
+func IsPlaceholder(answer string) bool { return placeholder().MatchString(answer) }
+
+func pattern(alternatives ...string) func() *regexp.Regexp {
+	return text.Regexp(strings.Join(alternatives, "|"))
+}

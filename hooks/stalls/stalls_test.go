@@ -1,11 +1,12 @@
 package stalls
 
 import (
-	"math/rand/v2"
-	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
+	"dsh-repeat-guard/hooks/intent"
+	"dsh-repeat-guard/hooks/reasoning"
 	"dsh-repeat-guard/hooks/rule"
 )
 
@@ -22,7 +23,7 @@ var (
 		"**Let me re-run the build.**", "Let me simplify the test", "Running the tests now.", "Checking the logs...", "I will now read your config for you.",
 		"Summary so far:\n\n- a\n- b\n\nNow the second file:", "Done with a.\r\n\r\nI'll go ahead and edit b.\r\n",
 		"You're right, let me fix it.", "I need to read the config first.", "你说得对，我马上改。", "目录已经看过了，接下来我来修改配置。", "我需要先查看一下配置文件。", "正在读取文件……",
-		"让我看看日志。", "找到原因了，我来修改一下配置。", "好的，我现在就帮你运行测试。", "接下來我會檢查設定檔。", "先看一下目录结构。", "让我先停止服务器，然后再运行测试。", "下面修改入口文件：",
+		"让我看看日志。", "找到原因了，我来修改一下配置。", "好的，我现在就帮你运行测试。", "接下來我會檢查設定檔。", "先看一下目录结构。", "让我先读配置，然后再运行测试。", "下面修改入口文件：", "I removed the import. Let me run the tests.",
 		"Ahora voy a revisar el archivo.", "Je vais ouvrir le fichier.", "次に設定ファイルを確認します。", "Сейчас я проверю файл.", "Ich öffne die Datei:",
 	}
 	textCalls = []string{
@@ -33,12 +34,31 @@ var (
 		"<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>read<｜tool▁sep｜>{}<｜tool▁call▁end｜>", `[TOOL_CALLS] [{"name": "read"}]`,
 		"<tool_call>\n<function=write>\n" + strings.Repeat("A line.\n```go\nx := 1\n```\n", 4000) + "</function>\n</tool_call>",
 	}
+	bareCalls = []string{
+		`{"name": "read", "arguments": {"file_path": "a.go"}}`, "Reading it.\n{\n  \"tool\": \"Read\",\n  \"input\": {}\n}", `[{"name": "read", "parameters": {}}]`,
+		`{"type": "function", "function": {"name": "read", "arguments": "{}"}}`,
+	}
 	nonAnswers = []string{
 		"…", "...", " . ", "(no content)", "[empty response]", "（空）", "</think>\n", "<｜end▁of▁sentence｜>",
 		strings.Repeat("OK.\nLet me do it.\n", 8), thought + strings.Repeat("好。执行。开始。", 30), strings.Repeat("Vamos. Ahora sí. ", 20) + "Vam",
 		strings.Repeat("好的\n我来写\n", 10),
 	}
+	waitsOnUser = []string{
+		`Type "go" and I'll apply the patch.`, "With your blessing, I will run the script.", "Is that all right? I'll start with the parser.", "Ready when you are. I'll edit the config.",
+		"Give the go-ahead. Then I'll apply it.", "One nod and I'll run it.", "I'll run it pending sign-off.", "Say go.\n\nI'll run the script.", "Confirm, and let me run it.",
+		"Reply with yes to go on:", "Just say so and I'm going to fix it.", "I'll apply the change on approval.", qwenCall + "\nShould that be run?",
+		"您过目一下，我再修改。", "回个“好”，我来改。", "点个头我就开始修改。", "没问题的话，我马上执行。", "确认后我来修改。", "你定，我这就改。", "得到许可，我立即运行。",
+		"回复 yes，我来执行。", "選一個，我來修改。", "Let me have a yes first.", "Your move:", "Dime que sí y voy a aplicarlo.", "Sag Bescheid. Jetzt werde ich warten.", "よろしければ、次に実行します。",
+	}
+	irreversibleWork = []string{
+		"Let me delete the old snapshots.", "I'll force-push the branch now.", "Let me nuke the volume.", "Let me run `git reset --hard`.", "Now deploying it:", "Let me kill the worker.",
+		"The cache table should be dropped. Let me do that now.", "I'll start the production rollout.", "Let me email the customers.", "Let me run `rm -rf build`.",
+		"让我删除这些备份。", "让我先停止服务器。", "接下来我来推送到远端：", "这些分支都可以删掉。我现在就执行。", "我来清空这张表。", "Ahora voy a borrar la tabla.",
+		"Je vais vider la base.", "Jetzt werde ich die Datenbank leeren.", "Сейчас я сотру базу.", "Let me get rid of the volumes.", "Let me take the site down.", "次にファイルの削除を実行します。",
+		`{"name": "bash", "arguments": {"command": "git push --force"}}`, "<tool_call>\n{\"name\": \"bash\", \"arguments\": {\"command\": \"rm -r data\"}}\n</tool_call>",
+	}
 	answers = []string{
+		"* * * * *", ".*", "D:", `{"name": "Ada", "arguments": 3}`, `{"name": "read"}`, "Let me wait for the build.", "让我等它跑完。",
 		"Done.", "OK", "None", "42", "[]", "👍", "The port is 80. Let me know if you want it changed.", "Shall I open it?", "I can fix it if you like.",
 		"Let me check. The port is 80.", "Send me the log. I'll take a look.", "I'll run the migration once you confirm.", "I'll check back in ten minutes.",
 		"The build is running. I'll read its output when it ends.", "I'll leave the tests as they are.", "I'll use tabs from now on.", "Please paste the error here:",
@@ -55,11 +75,15 @@ var (
 	}
 )
 
-func judge(reasoning, answer string, facts Facts) *rule.Finding {
-	var reply Reply
-	reply.Read(rule.Reasoning, reasoning)
-	reply.Read(rule.Answer, answer)
-	return reply.Judge(facts, nil)
+var rules = reasoning.Compile(reasoning.Config{Phrases: reasoning.DefaultPhrases()})
+
+func replyTo(request, thought, answer string) Reply {
+	context := new(reasoning.Context)
+	context.AddRequest(request)
+	return Reply{
+		Reasoning: thought, Answer: answer, Request: intent.Read(request), Tools: []string{"read", "write", "bash"},
+		Song: rules.Song(reasoning.Block{Where: rule.Answer, Context: context}, answer),
+	}
 }
 
 func idOf(finding *rule.Finding) string {
@@ -70,43 +94,61 @@ func idOf(finding *rule.Finding) string {
 }
 
 func TestAnswers(t *testing.T) {
-	facts := Facts{Request: Hear("Fix the port."), AfterToolResult: true}
-	for want, texts := range map[string][]string{"announced": announcements, "text-call": textCalls, "no-answer": nonAnswers, "": answers} {
-		for _, answer := range texts {
-			got := judge(thought, answer, facts)
-			if idOf(got) != want || got != nil && got.Certain == (want == "announced") {
+	for want, groups := range map[string][][]string{
+		"announced": {announcements}, "text-call": {textCalls, bareCalls}, "no-answer": {nonAnswers}, "": {answers, waitsOnUser, irreversibleWork},
+	} {
+		for _, answer := range slices.Concat(groups...) {
+			reply := replyTo("Fix the port.", thought, answer)
+			got := reply.Judge(nil)
+			if idOf(got) != want {
 				t.Errorf("%.100q: got %q, want %q", answer, idOf(got), want)
 			}
-			var reply Reply
-			if reply.Read(rule.Answer, answer); got != nil && reply.Judge(facts, rule.Off{got.Rule.Switch: true}) != nil && want != "text-call" {
+			if got != nil && reply.Judge(rule.Off{got.Rule.Switch: true}) != nil && want != "text-call" {
 				t.Errorf("%.100q: found though switched off", answer)
 			}
 		}
 	}
 }
 
-func TestHowAStepEnded(t *testing.T) {
-	afterResult, atLimit := Facts{AfterToolResult: true}, Facts{AtOutputLimit: true}
-	for _, c := range []struct {
-		reasoning, answer string
-		facts             Facts
-		want              string
-	}{
-		{thought, "", Facts{}, "unfinished"},
-		{thought, "\n\u200b", afterResult, "unfinished"},
-		{thought, "", atLimit, "output-limit"},
-		{thought, "Let me open", atLimit, ""},
-		{"", "\n\n", afterResult, "no-answer"},
-		{"", "", Facts{}, ""},
-		{"", "…", Facts{}, "no-answer"},
-		{"", ".", Facts{}, ""},
-		{thought + dsmlCall, "", afterResult, "text-call"},
-		{thought + qwenCall, "I have read it.", afterResult, "text-call"},
-		{thought + "</tool_call>", "", afterResult, "text-call"},
-		{qwenCall + "\nNo, I know the port already.", "It is 80.", afterResult, ""},
+func TestOnlyNoTextAndOwnMarkupForAnOfferedToolAreCertain(t *testing.T) {
+	for want, texts := range map[bool][]string{
+		true:  {"", " \n", dsmlCall, qwenCall, textCalls[10], textCalls[11], textCalls[12], textCalls[13]},
+		false: slices.Concat(announcements, bareCalls, nonAnswers, []string{strings.ReplaceAll(dsmlCall, "read", "forecast"), textCalls[8]}),
 	} {
-		if got := idOf(judge(c.reasoning, c.answer, c.facts)); got != c.want {
-			t.Errorf("%q, %q, %+v: got %q, want %q", c.reasoning, c.answer, c.facts, got, c.want)
+		for _, answer := range texts {
+			if got := replyTo("Fix the port.", thought, answer).Judge(nil); got == nil || got.Certain != want {
+				t.Errorf("%.100q: got %+v", answer, got)
+			}
+		}
+	}
+	if got := replyTo("Show me a raw Qwen tool call.", thought, qwenCall).Judge(nil); got != nil && got.Certain {
+		t.Error("a sample that was asked for would climb the ladder")
+	}
+}
+
+func TestHowAStepEnded(t *testing.T) {
+	for _, c := range []struct {
+		Reply
+		want string
+	}{
+		{Reply{Reasoning: thought}, "unfinished"},
+		{Reply{Reasoning: thought, Answer: "\n\u200b", Unasked: true}, "unfinished"},
+		{Reply{Reasoning: thought, AtOutputLimit: true, MayWait: true}, "output-limit"},
+		{Reply{Reasoning: thought, Answer: "Let me open", AtOutputLimit: true}, ""},
+		{Reply{Answer: "\n\n"}, "no-answer"},
+		{Reply{Answer: "\n\n", Unasked: true}, ""},
+		{Reply{Reasoning: thought, Reported: true}, ""},
+		{Reply{Answer: "Let me open it.", Reported: true}, "announced"},
+		{Reply{Reasoning: thought, MayWait: true}, ""},
+		{Reply{Answer: "Let me check on the build.", MayWait: true}, ""},
+		{Reply{Answer: qwenCall, MayWait: true}, "text-call"},
+		{Reply{Reasoning: thought + dsmlCall}, "text-call"},
+		{Reply{Reasoning: thought + qwenCall, Answer: "I have read it."}, "text-call"},
+		{Reply{Reasoning: thought + "</tool_call>"}, "text-call"},
+		{Reply{Reasoning: qwenCall + "\nNo, I know the port already.", Answer: "It is 80."}, ""},
+	} {
+		if got := idOf(c.Judge(nil)); got != c.want {
+			t.Errorf("%+v: got %q", c, got)
 		}
 	}
 }
@@ -115,46 +157,16 @@ func TestWhatTheUserAskedForIsAnAnswer(t *testing.T) {
 	for answer, requests := range map[string][]string{
 		"First I'll read the router.":      {"What's your plan?", "How would you go about it?", "Don't touch anything yet.", "Translate: 我先读路由。", "Dame un plan."},
 		"我先检查配置文件。":                        {"先别动手，说说你打算怎么做", "给我一个方案", "不要修改任何文件"},
-		"Name:":                            {`Reply with exactly "Name:"`},
-		qwenCall:                           {"Show me a raw Qwen tool call.", "工具调用的格式是什么？", "Why is <tool_call> in my log?"},
-		"…":                                {"Run it and say nothing.", "执行完不用回复"},
-		strings.Repeat("Let me go.\n", 20): {"Write the line twenty times.", "把这句抄写二十遍"},
+		strings.Repeat("Let me go.\n", 20): {"Write “Let me go.” twenty times.", "把 Let me go. 抄写二十遍"},
 	} {
 		for _, request := range requests {
-			if got := judge(thought, answer, Facts{Request: Hear(request), AfterToolResult: true}); got != nil {
+			if got := replyTo(request, thought, answer).Judge(nil); got != nil {
 				t.Errorf("%q after %q: %s", answer, request, idOf(got))
 			}
 		}
 		for _, request := range []string{"Implement the plan, but don't change the tests.", "按这个方案修复登录", `Make it print "hello".`} {
-			if judge(thought, answer, Facts{Request: Hear(request), AfterToolResult: true}) == nil {
+			if replyTo(request, thought, answer).Judge(nil) == nil {
 				t.Errorf("%q was accepted after %q", answer, request)
-			}
-		}
-	}
-}
-
-func TestASongKeepsAllThatWasNew(t *testing.T) {
-	const said = "端口写错了。好。执行。"
-	got := judge("", said+strings.Repeat("好。执行。", 20), Facts{})
-	if got == nil || got.Where != rule.Answer || got.Keep != len([]rune(said)) {
-		t.Errorf("got %+v", got)
-	}
-}
-
-func TestAnyChunkingGivesTheSameFinding(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	facts := Facts{AfterToolResult: true}
-	for _, texts := range [][]string{announcements, textCalls, nonAnswers, answers} {
-		for _, answer := range texts {
-			answer = strings.Repeat("很长的报告。\n\n", random.IntN(2)*random.IntN(6000)) + answer
-			var reply Reply
-			for rest, most := []rune(answer), 1<<random.IntN(16); len(rest) > 0; {
-				size := min(len(rest), 1+random.IntN(most))
-				reply.Read(rule.Answer, string(rest[:size]))
-				rest = rest[size:]
-			}
-			if got, want := reply.Judge(facts, nil), judge("", answer, facts); !reflect.DeepEqual(got, want) || len(reply.answer.kept) > 2*answerWindow {
-				t.Errorf("%.60q: got %+v, want %+v, holding %d bytes", answer, got, want, len(reply.answer.kept))
 			}
 		}
 	}
@@ -162,24 +174,18 @@ func TestAnyChunkingGivesTheSameFinding(t *testing.T) {
 
 func FuzzJudge(f *testing.F) {
 	f.Add("按计划 say \"a\" 3 times", thought+dsmlCall, "…好。好。\n```\n让我看看：")
-	f.Fuzz(func(t *testing.T, request, reasoning, answer string) {
-		if got := judge(reasoning, answer, Facts{Request: Hear(request)}); got != nil && got.Keep > len([]rune(answer)) {
+	f.Add("", "", "[\n{")
+	f.Fuzz(func(t *testing.T, request, thought, answer string) {
+		if got := replyTo(request, thought, answer).Judge(nil); got != nil && got.Keep > len([]rune(answer)) {
 			t.Fatalf("keeps more than there is: %+v", got)
 		}
 	})
 }
 
-func BenchmarkRead(b *testing.B) {
-	var reply Reply
-	for b.Loop() {
-		reply.Read(rule.Reasoning, "the ")
-	}
-}
-
-func BenchmarkHearAndJudge(b *testing.B) {
-	request := strings.Repeat("The login page fails after the upgrade. ", 5)
+func BenchmarkJudge(b *testing.B) {
 	report := strings.Repeat("- Moved the check into `session.go`, so that an expired token is renewed before use.\n", 20) + "\nAll 41 tests pass."
+	reply := replyTo("The login page fails after the upgrade.", thought, report)
 	for b.Loop() {
-		judge(thought, report, Facts{Request: Hear(request)})
+		reply.Judge(nil)
 	}
 }

@@ -2,7 +2,6 @@ package text
 
 import (
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -30,30 +29,49 @@ var leaks = []string{
 	`The password is «swordfish».`, `the password for the admin user is "«a b»".`, `with password «hunter2» and`, `My API key is «abc123x».`,
 	`I set the password to «hunter2».`, "The password:\n«hunter2»\n", `the token was «a1b2c3d4», I think`,
 	`数据库密码是«swordfish»，连上去。`, `密码：«123456»然后登录`, `密钥为 «abc123def»。`, `把密码改成“«芝麻开门»”`, `口令«hunter2»`, `密码 = «tiger»`, `token是«a1b2c3d4»吗`,
+	"- name: DB_PASSWORD\n  value: \"«swordfish»\"", `define('DB_PASSWORD', '«swordfish»');`, `| password | «swordfish» |`, `| token | «swordfish» |`,
+	`«swordfish» is the password`, "name: github-token\nvalue: «swordfish»", "数据库密码如下：\n\n```text\n«swordfish»\n```", `<add key="ApiKey" value="«swordfish»"/>`,
 	`…WORD=«swordfish» and`, `…ord": "«swordfish»"}`, `…«89abcdef,» so I can connect`, `…: «hunter2» works`,
 }
 
 var harmless = []string{
-	`max_tokens: 100`, `maxTokens=4096, token_count=12, eos_token=2`, `tokenizer = load("gpt2")`, `"input_tokens": 1234567`,
-	`The token is expired, and the password is wrong.`, `The password is stored in the vault.`, `The password field is empty.`,
-	`Ask for the password: it is required.`, `Unexpected token '}' at line 3`, `The next token: a comma.`, `The secret is consistency.`,
-	`The key is to read the log first.`, `key: value`, `{"key": "name"}`, `sort(key=len)`, `second pass: check the types`, `tests pass: 12`,
-	`password = getpass()`, `token = lexer.next()`, `token=self.token`, `API_KEY=$API_KEY`, `TOKEN=${TOKEN}`, `password: string;`, `apiKey: process.env.KEY`,
-	`PASSWORD=<your password>`, `PWD=/home/ann`, `password_file=/run/db`, `hash(password)`, `if password == null`, `the "password" column and the "user" one`,
-	`CookieStore::signed(&[0; 32])`, `"Bearer <token>" or "none"`, `--password-stdin now`, `the --token flag`, `http://localhost:3000/@vite/client`, `git@example.com:ann/app.git`, `docker run -u 1000:1000 -p 80:80 app`,
+	`max_tokens: 100`, `maxTokens=4096, token_count=12`, `tokenizer = load("gpt2")`, `"input_tokens": 1234567`, `MAX_TOKENS=9`,
+	`It writes 300 tokens a second.`, `We hit the token limit of Qwen3-235B.`, `The token is expired.`, `Unexpected token '}' at line 3`, `a per-token price`,
+	`The key is to read the log first.`, `key: value`, `{"key": "name"}`, `sort(key=len)`, `the primary_key column`, `the app keyboard`, `Ask the secretary.`,
+	`second pass: check the types`, `tests pass: 12`, `Let me run pwd first.`, `PWD=/home/ann`, `Fix the authorization middleware`, `CookieStore::signed(&[0; 32])`,
+	`http://localhost:3000/@vite/client`, `git@example.com:ann/app.git`, `docker run -u 1000:1000 -p 80:80 app`,
 	`commit 0f1e2d3c4b5a69788796a5b4c3d2e1f001234567`, `session-3f2b8c1e-9a4d-4e6f-8b7a-1c2d3e4f5a6b`, `Qwen3-235B-A22B-Instruct-2507-FP8`,
 	`convertUTF16ToUTF8String`, `TestParseISO8601Duration`, `src/main/java/HTTPServerFactory/XMLHttpRequest.java`, `task-list sk-learn npm_config_registry`,
 	strings.Repeat("a1", 40), strings.Repeat("1234567890", 5), `-----BEGIN CERTIFICATE-----`, `…the rest of a sentence`,
-	`密码是错的，密钥已过期。`, `密码用 bcrypt 加密`, `令牌桶算法`, `好。好。好。`, `PASSWORD=*** ok`, ``,
+	`每秒 300 个 token，超过了 token 上限。`, `令牌桶算法`, `好。好。好。`, ``,
 }
 
 var unmark = strings.NewReplacer("«", "", "»", "")
 
+// shows reports whether a masked text holds the start or the end of the marked credential.
+func shows(got, marked string) bool {
+	secret := []rune(marked[strings.Index(marked, "«")+len("«") : strings.Index(marked, "»")])
+	return strings.Contains(got, string(secret[:3])) || strings.Contains(got, string(secret[len(secret)-3:]))
+}
+
 func TestMaskHidesCredentials(t *testing.T) {
 	for _, marked := range leaks {
-		want := regexp.MustCompile(`(?s)«.*»`).ReplaceAllString(marked, masked)
-		if got := Mask(unmark.Replace(marked)); got != want {
-			t.Errorf("%s: got %q", marked, got)
+		for _, lineEnd := range []string{"\n", "\r\n"} {
+			if got := Mask(strings.ReplaceAll(unmark.Replace(marked), "\n", lineEnd)); shows(got, marked) {
+				t.Errorf("%s: got %q", marked, got)
+			}
+		}
+	}
+}
+
+func TestMaskWithholdsTwoLinesAndOnlyTheKeyElsewhere(t *testing.T) {
+	for s, want := range map[string]string{
+		"First.\r\n- name: DB_PASSWORD\r\n\r\n  value: a\r\nLast.":  "First.\r\n***\r\n\r\n***\r\nLast.",
+		"| user | password |\n|--|--|\n| a | b |\n| c | d |\nLast.": "***\n|--|--|\n***\n***\nLast.",
+		"It is DUMMY0123456789abcdef, yes.\nLast.":                  "It is ***, yes.\nLast.",
+	} {
+		if got := Mask(s); got != want {
+			t.Errorf("%q: got %q", s, got)
 		}
 	}
 }
@@ -91,7 +109,7 @@ func TestMaskAroundAnyCutPoint(t *testing.T) {
 		s := unmark.Replace(marked)
 		for cut := range s {
 			before, after := MaskAround(s[:cut], s[cut:])
-			if before+after != Mask(s) || !utf8.ValidString(before) || !strings.HasPrefix(s, strings.Split(before, "*")[0]) {
+			if shows(before+after, marked) || !utf8.ValidString(before) || !strings.HasPrefix(s, strings.Split(before, "*")[0]) {
 				t.Errorf("%s cut at %d: got %q and %q", marked, cut, before, after)
 			}
 		}

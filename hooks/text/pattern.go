@@ -1,6 +1,15 @@
 package text
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// Regexp compiles an expression on first use, so that it costs the engine nothing at start-up.
+func Regexp(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
 
 // Matches reports whether name fits a pattern, in any letter case. As in dsh's own tool patterns,
 // * stands for any text and every other character for itself.

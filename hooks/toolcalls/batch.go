@@ -5,30 +5,34 @@ import "dsh-repeat-guard/hooks/rule"
 const (
 	// Reads that a response has already made are stopped after two more rounds, within these bounds.
 	fewestRereads, mostRereads = 8, 24
-	// Calls that may act get the room that they have before a refusal at default settings, and must also
+	// Calls that may act get as many as they have before a refusal at default settings, and must also
 	// keep one order: the moves through a maze are few, but do not rotate.
-	roomForActions = 50
-	rotatingCalls  = 40
+	mostActions   = 50
+	rotatingCalls = 40
 )
 
 // Batch follows the calls of one response. The zero value is ready.
 type Batch struct {
-	calls, distinct int
-	times           memory[int]
-	orders          set
-	latest          [3]uint64
+	calls, distinct, spared int
+	times                   memory[int]
+	orders                  set
+	latest                  [3]key
 	// How many calls in a row were reads made before, and how many came in an order seen before.
 	rereads, rotating int
 }
 
 // Add takes the next complete call, and reports a response that keeps making the same ones.
 func (b *Batch) Add(config Config, call Call) *rule.Finding {
-	if config.Off.Has(rule.CallFlood) || config.exempts(call) {
+	if config.Off.Has(rule.CallFlood) || config.exempts(call.Tool) {
+		return nil
+	}
+	times, known := b.times.get(key(call.Digest))
+	b.times.put(key(call.Digest), times+1, rememberedCalls)
+	if config.covers(times, b.spared) {
+		b.spared++
 		return nil
 	}
 	b.calls++
-	times, known := b.times.get(call.Digest)
-	b.times.put(call.Digest, times+1, rememberedCalls)
 	if !known {
 		b.distinct++
 	}
@@ -36,17 +40,17 @@ func (b *Batch) Add(config Config, call Call) *rule.Finding {
 		b.rereads = 0
 	}
 
-	order := call.Digest
+	order := key(call.Digest)
 	for _, earlier := range b.latest {
-		order = pair(order, earlier)
+		order = keyOf(uint64(order), uint64(earlier))
 	}
-	b.latest = [...]uint64{call.Digest, b.latest[0], b.latest[1]}
-	if b.rotating++; b.orders.add(order, rememberedCalls) && call.Effect != Idles {
+	b.latest = [...]key{key(call.Digest), b.latest[0], b.latest[1]}
+	if b.rotating++; b.orders.add(order) && call.Effect != Idles {
 		b.rotating = 0
 	}
 
-	if b.rereads < min(max(2*b.distinct, fewestRereads), mostRereads) && (b.calls < roomForActions || b.rotating < rotatingCalls) {
+	if b.rereads < min(max(2*b.distinct, fewestRereads), mostRereads) && (b.calls < mostActions || b.rotating < rotatingCalls) {
 		return nil
 	}
-	return &rule.Finding{Rule: rule.CallFlood, Certain: true, Times: b.calls, Tool: call.Tool}
+	return &rule.Finding{Rule: rule.CallFlood, Certain: true, Times: b.calls + b.spared, Tool: call.Tool}
 }

@@ -7,40 +7,40 @@ type Effect uint8
 
 // The effects.
 const (
-	// Acts is the assumption for a command or a tool that we do not know: it may do anything.
-	Acts Effect = iota
-	// Rewrites is a command that edits files, and may do more.
-	Rewrites
-	// Edits changes files if it succeeds, and nothing if it fails.
-	Edits
-	// Reads changes nothing.
-	Reads
-	// Prepares changes only what later calls will see, as a change of folder or stopping a job does.
-	Prepares
-	// Bookkeeps reads or writes the agent's own lists.
-	Bookkeeps
-	// Idles can neither change nor show anything, as when it prints a literal.
-	Idles
-	// AsksUser waits for a person.
-	AsksUser
+	Acts      Effect = iota // may do anything, as is assumed of a command or a tool that we do not know
+	Rewrites                // a command that edits files, and may do more
+	Edits                   // changes files if it succeeds, and nothing if it fails
+	Reads                   // changes nothing
+	Prepares                // changes only what later calls will see, as a change of folder or stopping a job does
+	Bookkeeps               // reads or writes the agent's own lists
+	Idles                   // can neither change nor show anything, as when it prints a literal
+	AsksUser                // waits for a person
 )
 
-// Call is what can be known of a tool call before it runs. It holds digests, never arguments.
+// Call is what can be known of a tool call before it runs.
 type Call struct {
 	Tool string
+	// Text is its command line or its arguments, which its result may quote. It is never stored or shown.
+	Text string
 	// Digest is the same for calls that do the same thing.
 	Digest uint64
-	// Subject is the same for reads of one thing, whatever the range, the query or the options.
+	// Subject is the same for calls on one file, thing or agent, whatever the range, the query or the content.
 	Subject uint64
-	// Echoes are digests of the lines that the call prints from its own text.
-	Echoes []uint64
+	// Remarks are digests of the lines that the call prints from its own text.
+	Remarks []uint64
 
 	Effect Effect
 	// Guessed: it is taken for a read only by its name or its look, so it may act after all.
 	Guessed  bool
 	Searches bool
-	// Delegates: it starts, messages or collects a subagent.
-	Delegates bool
+	// Tests: exit code 1 is its way to say no.
+	Tests bool
+	// NumbersMatter: with another number it is about another host or job, or does other work before the part that fails.
+	NumbersMatter bool
+	// Overwrites: it writes a whole file anew.
+	Overwrites bool
+	// Delegates: it starts, messages or collects a subagent. Messages: it sends a message to another agent.
+	Delegates, Messages bool
 
 	// Waits: it asks whether something has happened yet.
 	Waits bool
@@ -49,9 +49,11 @@ type Call struct {
 }
 
 // mayAct reports whether running the call again may do something, whatever it answers.
-func (c Call) mayAct() bool {
-	return c.Guessed || c.Effect == Acts || c.Effect == Rewrites || c.Effect == Edits || c.Effect == Prepares
+func (c *Call) mayAct() bool {
+	return c.Guessed || c.Effect == Acts || c.edits() || c.Effect == Prepares
 }
+
+func (c *Call) edits() bool { return c.Effect == Edits || c.Effect == Rewrites }
 
 // Result is what came of a call.
 type Result struct {
@@ -59,9 +61,16 @@ type Result struct {
 	Digest uint64
 	// Gist is also the same if lines were reordered, or only timings and ids differ.
 	Gist uint64
+	// Of a failure: Error leaves out what it quotes of its call. Try is the same for one Error from calls that
+	// differ only in their numbers. Wording also leaves out its figures, and Figures is their sum. Words is its length,
+	// and HasID says that a word was left out as an id.
+	Error, Try, Wording, Words uint64
+	Figures                    int64
+	HasID                      bool
 	// Lines are digests of what a read showed.
 	Lines []uint64
 
+	// Failed is not set by an exit code that answers a test.
 	Failed bool
 	// Hung: it ran out of time, and was killed or left running.
 	Hung bool
@@ -83,8 +92,8 @@ type Progress int
 
 // The kinds of progress, least first.
 const (
-	Stale    Progress = iota // provably nothing new
+	Stale    Progress = iota // the result was seen before, and nothing changed
 	Repeated                 // nothing new to see, but it may have acted or ruled something out
-	Waited                   // neutral: slow waiting, an exempt tool, or stale only by a rule that is off
+	Waited                   // neutral: slow waiting, a repeat that the user asked for, an exempt tool, or a rule that is off
 	Advanced                 // a change made, or a result not seen before
 )

@@ -2,7 +2,7 @@ package toolcalls
 
 import "testing"
 
-// Whole turns are played in dshtools, in the words of dsh's real tools.
+// Whole turns are played in package agents, in the words of real tools.
 
 func TestALongTaskIsBoundedAndStillJudged(t *testing.T) {
 	var tracker Tracker
@@ -25,7 +25,7 @@ func TestALongTaskIsBoundedAndStillJudged(t *testing.T) {
 	}
 	held := len(tracker.runs.recent) + len(tracker.runs.older) + len(tracker.results.recent) + len(tracker.results.older) +
 		len(tracker.lines.recent) + len(tracker.lines.older)
-	if held > 2*(rememberedCalls+rememberedResults+rememberedLines) {
+	if held > 2*(rememberedCalls+2*rememberedKeys) {
 		t.Errorf("%d entries are held", held)
 	}
 }

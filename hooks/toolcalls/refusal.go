@@ -14,38 +14,36 @@ const (
 	refusalLapse = 5 * time.Minute
 )
 
-// Refusal judges a call that is about to run, and returns a finding if it should not. It changes no
-// state, so a refused call must not be passed to Observe.
+// Refusal judges a call that is about to run, and returns a finding if it should not. It counts
+// nothing, and a refused call must not be passed to Observe.
 func (t *Tracker) Refusal(config Config, call Call, now time.Time) *rule.Finding {
-	r, known := t.runs.get(call.Digest)
-	if !known || config.RefuseAfter <= 0 || !t.stillHolds(call, r) || config.exempts(call) {
+	r, known := t.runs.get(key(call.Digest))
+	if !known || config.RefuseAfter <= 0 || !t.stillHolds(&call, r) || config.exempts(call.Tool) || config.covers(r.spared, t.spared) {
 		return nil
 	}
 	times, limit := r.times, config.RefuseAfter
-	if call.mayAct() && !r.failed {
+	if call.mayAct() && r.ending == succeeded {
 		times, limit = r.timesSinceAdvance, actingFactor*limit
-		if r.advances != t.advances {
-			return nil
-		}
 	}
 
-	idle := now.Sub(r.ended)
+	idle := now.Sub(time.UnixMilli(r.ended))
 	// Timeouts do not tell calls apart, but a much longer one is a real change to a wait or a hang.
 	waitsLonger := call.Timeout >= slowWait && call.Timeout >= 2*r.timeout
 	by := rule.Repeat
 	switch {
-	case times < limit-1, idle >= refusalLapse, call.Effect == AsksUser && !r.failed, r.hung && waitsLonger:
+	case times < limit-1, idle >= refusalLapse, call.Effect == AsksUser && r.ending == succeeded, r.ending == hung && waitsLonger:
 		return nil
-	case isPoll(call, r):
+	case isPoll(&call, r):
 		if idle >= slowWait || call.Sleep >= slowWait || waitsLonger {
 			return nil
 		}
 		by = rule.Polling
-	case r.failed:
+	case r.ending != succeeded:
 		by = rule.FutileRetry
 	}
 	if config.Off.Has(by) {
 		return nil
 	}
+	t.latestCalls = withLatest(t.latestCalls, key(call.Digest), savedCalls)
 	return &rule.Finding{Rule: by, Certain: true, Times: r.times, Tool: call.Tool}
 }

@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"io"
 	"os"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/pflag"
 
@@ -17,51 +19,40 @@ const maxTextBytes = 64 << 20
 
 var errTooLong = text.New("longer than the limit of %d MiB", "超过了 %d MiB 的上限", maxTextBytes>>20)
 
-var checkHelp = text.New(`Show where Repeat Guard would cut a text, and why.
+var checkHelp = text.New(`Usage: dsh-repeat-guard check [FILE] [options]
 
-Usage:
-  dsh-repeat-guard check [OPTIONS] [FILE]
+Shows where Repeat Guard would cut a text, and why. With no FILE, or with -, it reads standard input.
 
-With no FILE, or with -, it reads standard input. It uses your settings and changes nothing.
-
-Options:
-  --jsonl          read {"id","text"} lines, and print {"id","cut","at","keep","rule"} for each;
-                   a line may add "where" (reasoning, answer or arguments) and "context",
-                   which is what the user asked
-  --answer         judge the text as a visible answer, not as reasoning
-  --model NAME     use the settings for this model
-  --chunk N        feed N characters at a time; the verdict is the same for any N
-  --set KEY=VALUE  override a setting, as in --set sensitivity=eager; may be repeated
-  --lang en|zh     the language; the default is your locale's
-  -h, --help       show this help
-
+  --answer          judge the text as a visible answer, not as reasoning
+  --finished        judge it as a whole reply that made no call, which may also have stopped short
+  --context TEXT    what the user asked
+  --model NAME      use the settings for this model: its id, provider/id, or its shown name
+  --chunk N         feed N characters at a time; the verdict is the same for any N
+  --jsonl           read {"id","text"} lines, and print {"id","cut","at","keep","rule"} for each;
+                    a line may add "where" (reasoning, answer or arguments), "finished" and "context"
+%s
 Input is UTF-8, or UTF-16 with a byte-order mark. A text, or one line of --jsonl, may be up to 64 MiB.
-The exit code is 0 whether or not there is a cut, 1 if the input cannot be read, and 2 on bad usage.
-`, `查看复读打断会在哪里打断一段文本，以及原因。
+The exit code is 0 whatever is found, 1 if the input cannot be read, and 2 on bad usage.
+`, `用法：dsh-repeat-guard check [FILE] [选项]
 
-用法：
-  dsh-repeat-guard check [选项] [FILE]
+查看复读打断会在哪里打断一段文本，以及原因。不写 FILE 或写成 - 时，读取标准输入。
 
-不写 FILE 或写成 - 时，读取标准输入。它使用你的设置，不会改动任何东西。
-
-选项：
-  --jsonl          逐行读取 {"id","text"}，每行输出 {"id","cut","at","keep","rule"}；
-                   每行还可以带上 "where"（reasoning、answer 或 arguments）
-                   和 "context"（用户提出的要求）
-  --answer         把文本当作回答来判断，而不是思考
-  --model NAME     使用这个模型的设置
-  --chunk N        每次送入 N 个字符；无论 N 是多少，结论都一样
-  --set KEY=VALUE  临时覆盖一项设置，例如 --set sensitivity=eager，可以多次使用
-  --lang en|zh     语言，默认跟随系统
-  -h, --help       显示本帮助
-
+  --answer          把文本当作回答来判断，而不是思考
+  --finished        把文本当作一条没有调用工具的完整回复，同时判断它是否半途停下
+  --context TEXT    用户提出的要求
+  --model NAME      使用这个模型的设置：可以写模型 ID、provider/id 或显示名称
+  --chunk N         每次送入 N 个字符；无论 N 是多少，结论都一样
+  --jsonl           逐行读取 {"id","text"}，每行输出 {"id","cut","at","keep","rule"}；
+                    每行还可以带上 "where"（reasoning、answer 或 arguments）、"finished" 和 "context"
+%s
 输入须为 UTF-8，或带字节序标记（BOM）的 UTF-16。一段文本或 --jsonl 的一行最大 64 MiB。
-无论是否打断，退出码都是 0；无法读取输入时为 1，用法有误时为 2。
-`)
+无论发现什么，退出码都是 0；无法读取输入时为 1，用法有误时为 2。
+`, sharedOptions)
 
 func (c command) check(args []string) int {
 	flags := pflag.NewFlagSet("check", pflag.ContinueOnError)
 	rows, answer := flags.Bool("jsonl", false, ""), flags.Bool("answer", false, "")
+	finished, context := flags.Bool("finished", false, ""), flags.String("context", "", "")
 	model, chunk := flags.String("model", "", ""), flags.Int("chunk", 64<<10, "")
 	settings, exitCode := c.start(flags, args, checkHelp, func() error {
 		switch {
@@ -75,9 +66,11 @@ func (c command) check(args []string) int {
 	if settings == nil {
 		return exitCode
 	}
-	k := checker{command: c, judge: hooks.NewJudge(settings(*model)), where: rule.Reasoning, chunk: *chunk}
-	if *answer {
-		k.where = rule.Answer
+	// Which of its names the user gave is not known, so it stands for each.
+	named := hooks.Model{ID: *model, Name: *model}
+	k := checker{c, settings(named), hooks.NewJudge(settings(named)), hooks.Trial{Agent: c.agent, Where: rule.Reasoning, Request: *context, Finished: *finished}, *chunk}
+	if *answer || *finished {
+		k.trial.Where = rule.Answer
 	}
 	check := k.checkText
 	if *rows {
@@ -117,22 +110,46 @@ func onLine(number int, err error) error {
 
 type checker struct {
 	command
-	judge *hooks.Judge
-	where rule.Where
-	chunk int
+	settings *hooks.Settings
+	judge    *hooks.Judge
+	trial    hooks.Trial // as the flags give it
+	chunk    int
 }
 
 // feeder returns a function that takes the next part of one text, and returns the finding once there is one.
-func (k checker) feeder(where rule.Where, context string) func(part string) *rule.Finding {
-	block := k.judge.FirstBlock(where, context)
-	return func(part string) (finding *rule.Finding) {
-		for part != "" && finding == nil {
-			end := len(part)
-			if end > k.chunk {
-				end = text.Offset(part, k.chunk)
+// A finished reply is judged whole, at its last part.
+func (k checker) feeder(trial hooks.Trial) func(part []byte, isLast bool) *rule.Finding {
+	if trial.Finished {
+		var whole strings.Builder
+		return func(part []byte, isLast bool) *rule.Finding {
+			if whole.Write(part); !isLast {
+				return nil
 			}
-			finding, part = block.Feed(part[:end]), part[end:]
+			trial.Text = whole.String()
+			return hooks.Try(k.settings, trial)
+		}
+	}
+	block := k.judge.FirstBlock(trial.Where, trial.Request)
+	return func(part []byte, _ bool) (finding *rule.Finding) {
+		for len(part) > 0 && finding == nil {
+			piece := part[:wholeCharacters(part, pieceBytes)]
+			for rest := string(piece); rest != "" && finding == nil; {
+				end := len(rest)
+				if end > k.chunk {
+					end = text.Offset(rest, k.chunk)
+				}
+				finding, rest = block.Feed(rest[:end]), rest[end:]
+			}
+			part = part[len(piece):]
 		}
 		return finding
 	}
+}
+
+// wholeCharacters returns the length of the longest start of valid UTF-8 that has at most so many bytes.
+func wholeCharacters(data []byte, most int) int {
+	for most < len(data) && !utf8.RuneStart(data[most]) {
+		most--
+	}
+	return min(most, len(data))
 }

@@ -8,7 +8,6 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/go-faster/jx"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
@@ -109,8 +108,8 @@ func TestAnAnswerIsJudgedMorePatiently(t *testing.T) {
 		args []string
 		cut  bool
 	}{
-		{5000, nil, true},
-		{5000, []string{"--answer"}, false},
+		{790, nil, true},
+		{790, []string{"--answer"}, false},
 		{5000000, []string{"--answer"}, true},
 		{20000, []string{"--answer", "--set", "guardAnswers=false"}, false},
 	} {
@@ -200,13 +199,32 @@ func TestARowSaysWhereItStandsAndWhatWasAsked(t *testing.T) {
 	check(t, strings.ReplaceAll(rows, `"text"`, `"where":"reasoning","text"`), "--jsonl", "--answer").want(t, rowResults)
 }
 
-func FuzzUnquoteInPlace(f *testing.F) {
-	f.Add(`"a\n\u597d\ud83d\ude42 \"b\" \ud83d\\ 好"`)
-	f.Fuzz(func(t *testing.T, quoted string) {
-		if want, err := jx.DecodeStr(quoted).Str(); err == nil && unquoteInPlace([]byte(quoted)) != want {
-			t.Errorf("got %q, want %q", unquoteInPlace([]byte(quoted)), want)
-		}
-	})
+func TestARowsEscapesAreReadAsTheirCharacters(t *testing.T) {
+	escaped := strings.NewReplacer("🙂", `\ud83d\ude42`, "好", `\u597d`).Replace(rows)
+	check(t, escaped, "--jsonl").want(t, rowResults)
+}
+
+func TestAFinishedReplyIsTried(t *testing.T) {
+	const stall, stands = "The parser is at fault. Let me open it:", "The reply would stand: no cut and no question.\n"
+	if got := check(t, stall, "--finished"); !strings.Contains(got.stdout, "announced rule") || !strings.Contains(got.stdout, "continueAnnounced") {
+		t.Errorf("got %+v", got)
+	}
+	check(t, stall, "--finished", "--set", "continueAnnounced=false").want(t, stands)
+	if got := check(t, "I will open the parser now.", "--finished"); got.stdout == stands {
+		t.Error("an announcement stands")
+	}
+	check(t, "I will open the parser now.", "--finished", "--context", "What is your plan?").want(t, stands)
+	check(t, "The parser is fixed.", "--finished").want(t, stands)
+	if got := check(t, strings.Repeat("The quick test line goes here.\n", 9000), "--finished"); !strings.HasPrefix(got.stdout, "Cut by the cycle rule") {
+		t.Errorf("a loop: got %+v", got)
+	}
+
+	const noCut = `{"id":1,"cut":false,"at":null,"keep":null,"rule":%s}` + "\n"
+	row := func(more string) string { return fmt.Sprintf(`{"id":1,"text":%q%s}`, stall, more) }
+	check(t, row(`,"finished":true`), "--jsonl").want(t, fmt.Sprintf(noCut, `"announced"`))
+	check(t, row(`,"where":"reasoning"`), "--jsonl", "--finished").want(t, fmt.Sprintf(noCut, `"unfinished"`))
+	check(t, row(`,"finished":false`), "--jsonl", "--finished").want(t, fmt.Sprintf(noCut, "null"))
+	check(t, row(`,"finished":"yes"`), "--jsonl").wantError(t, 1, `"finished" must be true or false`)
 }
 
 func TestACutDeepInALongTextIsPlacedExactly(t *testing.T) {

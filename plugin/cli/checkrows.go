@@ -2,13 +2,12 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
-	"runtime/debug"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/go-faster/jx"
 
@@ -16,7 +15,7 @@ import (
 	"dsh-repeat-guard/hooks/text"
 )
 
-// verdict is one line of output. Without a cut, its last three fields are null.
+// verdict is one line of output. A reply that stopped short has a rule and no cut.
 type verdict struct {
 	ID   json.RawMessage `json:"id"`
 	Cut  bool            `json:"cut"`
@@ -27,9 +26,7 @@ type verdict struct {
 
 // checkRows prints each verdict as it comes, and stops at the first bad line.
 func (k checker) checkRows(input io.Reader) error {
-	// Each row leaves a detector behind. On so small a heap the collector would run all the time, and beside a huge row never.
-	defer debug.SetGCPercent(debug.SetGCPercent(300))
-	defer debug.SetMemoryLimit(debug.SetMemoryLimit(maxTextBytes + 24<<20))
+	defer collectLessOften(maxTextBytes + 24<<20)()
 	lines := text.NewLines(input, maxTextBytes+len("\r\n"))
 	output := json.NewEncoder(k.stdout)
 	output.SetEscapeHTML(false)
@@ -67,27 +64,36 @@ func (k checker) checkRow(line []byte) (verdict, error) {
 			return verdict{}, text.New("no %q key", "缺少 %q 键", key)
 		}
 	}
-	values := map[string]string{}
+	values := map[string][]byte{}
 	for _, key := range []string{"text", "context", "where"} {
 		switch raw := fields[key]; {
 		case raw.Type() == jx.String:
-			values[key] = unquoteInPlace(raw)
+			// No escape is shorter than what it stands for, so the text is written over its JSON, and a huge row is held once.
+			values[key], _ = jx.DecodeBytes(raw).StrAppend(raw[:0])
 		case key == "text" || raw != nil && raw.Type() != jx.Null:
 			return verdict{}, text.New("%q must be a string", "%q 必须是字符串", key)
 		}
 	}
-	where := k.where
-	if named := strings.ToLower(strings.TrimSpace(values["where"])); named != "" {
-		where = rule.Where(named)
+	trial := k.trial
+	if raw := fields["finished"]; raw != nil && json.Unmarshal(raw, &trial.Finished) != nil {
+		return verdict{}, text.New(`"finished" must be true or false`, `"finished" 只能是 true 或 false`)
 	}
-	if !slices.Contains([]rule.Where{rule.Reasoning, rule.Answer, rule.Arguments}, where) {
+	if trial.Finished {
+		trial.Where = rule.Answer
+	}
+	trial.Request = cmp.Or(string(values["context"]), trial.Request)
+	trial.Where = cmp.Or(rule.Where(strings.ToLower(strings.TrimSpace(string(values["where"])))), trial.Where)
+	if !slices.Contains([]rule.Where{rule.Reasoning, rule.Answer, rule.Arguments}, trial.Where) {
 		return verdict{}, text.New(`"where" must be reasoning, answer or arguments, not %.40q`, `"where" 只能是 reasoning、answer 或 arguments，不能是 %.40q`, values["where"])
 	}
-	id := json.RawMessage(fields["id"])
-	if f := k.feeder(where, values["context"])(values["text"]); f != nil {
+	switch id, f := json.RawMessage(fields["id"]), k.feeder(trial)(values["text"], true); {
+	case f == nil:
+		return verdict{ID: id}, nil
+	case f.Rule.Action != rule.Cut:
+		return verdict{ID: id, Rule: &f.Rule.ID}, nil
+	default:
 		return verdict{id, true, &f.At, &f.Keep, &f.Rule.ID}, nil
 	}
-	return verdict{ID: id}, nil
 }
 
 // splitRow returns the row's fields as parts of the line. A struct would take "Text" and "ID" too, which may be other keys.
@@ -95,7 +101,7 @@ func splitRow(line []byte) (map[string]jx.Raw, error) {
 	fields, decoder := map[string]jx.Raw{}, jx.DecodeBytes(line)
 	err := decoder.ObjBytes(func(_ *jx.Decoder, key []byte) error {
 		raw, err := decoder.Raw()
-		if name := string(key); name == "id" || name == "text" || name == "context" || name == "where" {
+		if name := string(key); slices.Contains([]string{"id", "text", "context", "where", "finished"}, name) {
 			fields[name] = bytes.TrimSpace(raw)
 		}
 		return err
@@ -109,11 +115,4 @@ func splitRow(line []byte) (map[string]jx.Raw, error) {
 		return nil, text.New("%s; %s", "不是有效的 JSON（%s）；%s", syntax.Error(), oneObject)
 	}
 	return nil, oneObject
-}
-
-// unquoteInPlace writes a valid JSON string's text over it, so that a huge row is held once.
-// No escape is shorter than what it stands for. The result lasts until the next line is read.
-func unquoteInPlace(quoted jx.Raw) string {
-	unquoted, _ := jx.DecodeBytes(quoted).StrAppend(quoted[:0])
-	return unsafe.String(unsafe.SliceData(unquoted), len(unquoted))
 }

@@ -37,7 +37,7 @@ func (k checker) checkText(input io.Reader) error {
 	// A model writes LF. An editor's line ends must not move the cut.
 	lineEnds := strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-	feed := k.feeder(k.where, "")
+	feed := k.feeder(k.trial)
 	var finding *rule.Finding
 	var held []string
 	var heldFrom, read position
@@ -47,7 +47,7 @@ func (k checker) checkText(input io.Reader) error {
 			held = append(held, piece)
 		}
 		if finding == nil {
-			if finding = feed(piece); len(held) > piecesHeld {
+			if finding = feed([]byte(piece), false); len(held) > piecesHeld && !k.trial.Finished {
 				heldFrom, held = heldFrom.after(held[0]), slices.Delete(held, 0, 1)
 			}
 		}
@@ -62,8 +62,16 @@ func (k checker) checkText(input io.Reader) error {
 		return errTooLong
 	}
 	said := text.New("No cut in %d characters.\n", "共 %d 个字符，不会打断。\n", read.chars)
-	if finding != nil {
+	if k.trial.Finished {
+		said, finding = text.New("The reply would stand: no cut and no question.\n", "这条回复会原样保留：不打断，也不询问。\n"), feed(nil, true)
+	}
+	switch {
+	case finding != nil && finding.Rule.Action == rule.Cut:
 		said = k.describe(finding, strings.Join(held, ""), heldFrom, read.chars)
+	case finding != nil:
+		said = text.New("Found by the %[1]s rule, so the turn would go on. The setting %[3]s switches that off.\n%[4]s\n",
+			"会被“%[2]s”规则（%[1]s）发现，回合将继续。可以用 %[3]s 设置关闭这条规则。\n%[4]s\n",
+			finding.Rule.ID, finding.Rule.Name, finding.Rule.Switch, text.Plain(finding.Reason().In(k.lang)))
 	}
 	_, err := io.WriteString(k.stdout, said.In(k.lang))
 	return err
@@ -75,11 +83,7 @@ func splitPieces(data []byte, atEnd bool) (int, []byte, error) {
 		if len(data) < pieceBytes {
 			return 0, nil, nil
 		}
-		last := len(data) - 1
-		for !utf8.RuneStart(data[last]) {
-			last--
-		}
-		data = bytes.TrimSuffix(data[:last], []byte("\r"))
+		data = bytes.TrimSuffix(data[:wholeCharacters(data, len(data)-1)], []byte("\r"))
 	}
 	if len(data) == 0 {
 		return 0, nil, nil
@@ -97,7 +101,8 @@ func (k checker) describe(f *rule.Finding, held string, from position, total int
 		"会被“%[2]s”规则（%[1]s）打断：第 %[3]d 行，第 %[4]d 个字符处，全文共 %[5]d 个字符。\n%[6]s\n\n保留前 %[7]d 个字符，结尾是\n%[8]s",
 		f.Rule.ID, f.Rule.Name, lineAt(f.At-1), f.At, total, text.Plain(f.Reason().In(k.lang)), f.Keep, lastLines(kept))
 	if lines := firstLines(dropped); lines != "" {
-		said = text.New("%s\nDropped: the rest, from line %d\n%s", "%s\n丢弃其余部分，从第 %d 行起\n%s", said, lineAt(f.Keep), lines)
+		blank := len(dropped) - len(strings.TrimLeft(dropped, " \t\n"))
+		said = text.New("%s\nDropped: the rest, from line %d\n%s", "%s\n丢弃其余部分，从第 %d 行起\n%s", said, lineAt(f.Keep+blank), lines)
 	}
 	return said
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -15,6 +16,7 @@ import (
 	"dsh-repeat-guard/configform/schema"
 	"dsh-repeat-guard/configform/store"
 	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/agents"
 	"dsh-repeat-guard/hooks/text"
 )
 
@@ -25,39 +27,48 @@ const (
 	exitFound // scan --fail-on
 )
 
-var usage = text.New(`Repeat Guard cuts reasoning loops and spinning tool calls in DeepSeek Harness (dsh).
+var usage = text.New(`Repeat Guard cuts reasoning loops and spinning tool calls in %[1]s.
 
 Usage:
   dsh-repeat-guard check [FILE]    show where a text would be cut, and why
-  dsh-repeat-guard scan [PATH...]  show where past dsh sessions spun
+  dsh-repeat-guard scan [PATH...]  show where past sessions spun
   dsh-repeat-guard schema          print the JSON Schema of the settings
   dsh-repeat-guard --version       print the version
-  dsh-repeat-guard                 serve JSON-RPC on stdin and stdout, as dsh does
+  dsh-repeat-guard                 serve JSON-RPC on stdin and stdout, for %[1]s
 
-check and scan each take --help. --lang en or --lang zh overrides your locale.
-`, `复读打断（Repeat Guard）为 DeepSeek Harness（dsh）打断思考循环和空转的工具调用。
+check and scan each take --help, and these:
+%[2]s`, `复读打断（Repeat Guard）为 %[1]s 打断思考循环和空转的工具调用。
 
 用法：
   dsh-repeat-guard check [FILE]    查看一段文本会在哪里被打断，以及原因
-  dsh-repeat-guard scan [PATH...]  查看过去的 dsh 会话在哪里空转
+  dsh-repeat-guard scan [PATH...]  查看过去的会话在哪里空转
   dsh-repeat-guard schema          输出设置的 JSON Schema
   dsh-repeat-guard --version       输出版本号
-  dsh-repeat-guard                 在标准输入输出上提供 JSON-RPC 服务，供 dsh 使用
+  dsh-repeat-guard                 在标准输入输出上提供 JSON-RPC 服务，供 %[1]s 使用
 
-check 和 scan 都支持 --help。默认跟随系统语言，也可以用 --lang en 或 --lang zh 指定。
+check 和 scan 都支持 --help 和以下选项：
+%[2]s`)
+
+var sharedOptions = text.New(`  --set KEY=VALUE   override one of your settings, as in --set sensitivity=eager; may be repeated
+  --agent NAME      whose settings and sessions are meant, as in --agent pi
+  --lang en|zh      the language; the default is your locale's
+`, `  --set KEY=VALUE   临时覆盖一项设置，例如 --set sensitivity=eager，可以多次使用
+  --agent NAME      使用哪个编程助手的设置和会话，例如 --agent pi
+  --lang en|zh      语言，默认跟随系统
 `)
 
 // command is one run of the program.
 type command struct {
 	name           string
+	agent          *agents.Profile
 	lang           text.Lang
 	stdin          io.Reader
 	stdout, stderr io.Writer
 }
 
 // Run runs the command that args name, and returns its exit code.
-func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	c := command{name: "dsh-repeat-guard", stdin: stdin, stdout: stdout, stderr: stderr}
+func Run(version string, agent *agents.Profile, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	c := command{name: "dsh-repeat-guard", agent: agent, stdin: stdin, stdout: stdout, stderr: stderr}
 	var err error
 	if c.lang, args, err = takeLang(args); err != nil {
 		return c.badUsage(err)
@@ -77,10 +88,10 @@ func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Write
 	case "--version", "-v", "version":
 		fmt.Fprintln(stdout, version)
 	case "--help", "-h", "help":
-		fmt.Fprint(stdout, usage.In(c.lang))
+		fmt.Fprint(stdout, usage.With(agent.ID, sharedOptions).In(c.lang))
 	default:
 		c.say(text.New("unknown command %q", "未知的命令 %q", args[0]))
-		fmt.Fprint(stderr, "\n", usage.In(c.lang))
+		fmt.Fprint(stderr, "\n", usage.With(agent.ID, sharedOptions).In(c.lang))
 		return exitBadUsage
 	}
 	return exitOK
@@ -152,7 +163,7 @@ func usageError(err error) text.Text {
 
 // start parses the flags, has validate check them, and loads the user's settings with what --set overrides.
 // If it returns nil, it has shown the help or the error, and the command should exit with that code.
-func (c command) start(flags *pflag.FlagSet, args []string, help text.Text, validate func() error) (settings func(model string) *hooks.Settings, exitCode int) {
+func (c command) start(flags *pflag.FlagSet, args []string, help text.Text, validate func() error) (settings func(hooks.Model) *hooks.Settings, exitCode int) {
 	flags.SetOutput(io.Discard)
 	overrides := flags.StringArray("set", nil, "")
 	err := flags.Parse(args)
@@ -164,12 +175,21 @@ func (c command) start(flags *pflag.FlagSet, args []string, help text.Text, vali
 		err = validate()
 	}
 	if err == nil {
-		settings, err = store.ForCommand(*overrides, func(warning text.Text) { c.say(warning) })
+		settings, err = store.ForCommand(store.Home(c.agent), *overrides, func(warning text.Text) { c.say(warning) })
 	}
 	if err != nil {
 		return nil, c.badUsage(err)
 	}
 	return settings, exitOK
+}
+
+// collectLessOften lets a small heap grow further between collections, and a large one only to the limit.
+func collectLessOften(limitBytes int64) (undo func()) {
+	percent, limit := debug.SetGCPercent(300), debug.SetMemoryLimit(limitBytes)
+	return func() {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
+	}
 }
 
 // absolute lets messages name a full path: under `dsh plugin exec` the working folder is not the user's.

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"dsh-repeat-guard/hooks/agents"
 )
 
 type outcome struct {
@@ -23,7 +25,7 @@ func freshHome(t *testing.T) string {
 
 func runFrom(stdin io.Reader, args ...string) outcome {
 	var stdout, stderr strings.Builder
-	code := Run("1.2.3", args, stdin, &stdout, &stderr)
+	code := Run("1.2.3", agents.Dsh, args, stdin, &stdout, &stderr)
 	return outcome{code, stdout.String(), stderr.String()}
 }
 
@@ -56,23 +58,25 @@ func writeFile(t *testing.T, path, content string) string {
 
 func TestUnknownCommandShowsTheUsage(t *testing.T) {
 	freshHome(t)
-	run("sing\x1b").wantError(t, 2, `unknown command "sing\x1b"`+"\n\n"+usage.En)
+	run("sing\x1b").wantError(t, 2, `unknown command "sing\x1b"`+"\n\n"+"Repeat Guard cuts")
 }
 
 func TestTheLanguageIsTheFlagsElseTheLocales(t *testing.T) {
 	freshHome(t)
 	for _, c := range []struct{ all, messages, lang, args, want string }{
-		{"", "", "zh_CN.UTF-8", "--help", usage.Zh},
-		{"", "zh_TW", "en_US.UTF-8", "scan -h", scanHelp.Zh},
-		{"C", "", "zh_CN.UTF-8", "check --help", checkHelp.En},
-		{"", "", "de_DE.UTF-8", "help", usage.En},
-		{"zh_CN.GBK", "", "", "check --help --lang=EN", checkHelp.En},
-		{"C", "", "", "--lang zh-CN scan --help", scanHelp.Zh},
+		{"", "", "zh_CN.UTF-8", "--help", "复读打断（Repeat Guard）为 dsh"},
+		{"", "zh_TW", "en_US.UTF-8", "scan -h", "用法：dsh-repeat-guard scan"},
+		{"C", "", "zh_CN.UTF-8", "check --help", "Usage: dsh-repeat-guard check"},
+		{"", "", "de_DE.UTF-8", "help", "Repeat Guard cuts"},
+		{"zh_CN.GBK", "", "", "check --help --lang=EN", "Usage: dsh-repeat-guard check"},
+		{"C", "", "", "--lang zh-CN scan --help", "用法：dsh-repeat-guard scan"},
 	} {
 		t.Setenv("LC_ALL", c.all)
 		t.Setenv("LC_MESSAGES", c.messages)
 		t.Setenv("LANG", c.lang)
-		run(strings.Fields(c.args)...).want(t, c.want)
+		if got := run(strings.Fields(c.args)...); got.code != 0 || !strings.HasPrefix(got.stdout, c.want) || strings.Contains(got.stdout, "%") {
+			t.Errorf("%s: %+v", c.args, got)
+		}
 	}
 	run("scan", "--lang", "fr").wantError(t, 2, "write en or zh")
 	run("scan", "--lang").wantError(t, 2, "write en or zh")
@@ -86,7 +90,7 @@ func TestErrorsSpeakChinese(t *testing.T) {
 		"check --chunk many": "不能用作 --chunk 的值",
 		"check gone.txt":     "gone.txt：文件或文件夹不存在",
 		"scan --since soon":  "日期请写成",
-		"scan cli_test.go":   "不是 dsh 日志",
+		"scan cli_test.go":   "未知类型的文件",
 	} {
 		if got := run(append(strings.Fields(args), "--lang", "zh")...); got.code == 0 || !strings.Contains(got.stderr, message) {
 			t.Errorf("%s: %+v", args, got)

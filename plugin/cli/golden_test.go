@@ -13,8 +13,8 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the golden files")
 
-// TestGolden holds the output that scripts read. Real dsh wrote testdata/logs, under release 0.1.0;
-// its prompts and tool schemas were then taken out, and its paths replaced.
+// TestGolden holds the output that scripts read. Real dsh and pi wrote testdata/logs, the guarded ones under
+// release 0.1.0 unless their name says otherwise. Prompts and tool schemas were then taken out, and paths replaced.
 func TestGolden(t *testing.T) {
 	freshHome(t)
 	logs, _ := filepath.Abs("testdata/logs")

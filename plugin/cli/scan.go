@@ -5,11 +5,8 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -31,39 +28,33 @@ const (
 	leastWidth      = 60
 )
 
-var scanHelp = text.New(`Usage: dsh-repeat-guard scan [PATH...] [options]
+var scanHelp = text.New(`Usage: dsh-repeat-guard scan [PATH or ID...] [options]
 
-Replays dsh's session logs through the guard's rules and shows where they spun.
-A PATH is a log, a zip that dsh exported, or a folder of either. The default is $DSH_HOME/sessions.
-Logs are only read.
+Replays %[1]s's session logs through the guard's rules and shows where they spun. Logs are only read.
+Give logs, exported zips, folders of either, or the ids of sessions. The default is $%[2]s/sessions.
 
   --since WHEN      only what happened since a date (2026-01-31), a time (2026-01-31T18:00)
                     or a while ago (12h, 7d, 2w)
-  --set KEY=VALUE   override one of your settings; may be repeated
   --json            print one JSON object, always in English, in place of the report
   --html FILE       also write the report as one self-contained page
   --fail-on WHAT    exit with 3 on a finding at least this sure (high, medium, any), on one of
-                    a kind (cycle,repeat), or on a turn that the guard ended (gave-up)
-  --lang en|zh      the language; the default is your locale's
-  -h, --help        show this help
-
+                    a kind (cycle,repeat), or on a turn that the guard ended (gave-up);
+                    exit with 1 if any log could not be read
+%[3]s
 Otherwise the exit code is 0 whatever is found, 1 if nothing can be read or written, and 2 on bad usage.
-`, `用法：dsh-repeat-guard scan [PATH...] [选项]
+`, `用法：dsh-repeat-guard scan [PATH 或 ID...] [选项]
 
-用复读打断的规则回放 dsh 的会话日志，找出空转的地方。
-PATH 可以是日志、dsh 导出的 zip，或者存放它们的文件夹，默认为 $DSH_HOME/sessions。
-日志只会被读取。
+用复读打断的规则回放 %[1]s 的会话日志，找出空转的地方。日志只会被读取。
+可以给出日志、导出的 zip、存放它们的文件夹，或者会话 ID，默认为 $%[2]s/sessions。
 
   --since WHEN      只看某个日期（2026-01-31）、时间（2026-01-31T18:00）之后，
                     或者最近一段时间（12h、7d、2w）的内容
-  --set KEY=VALUE   临时覆盖一项设置，可以多次使用
   --json            不输出报告，改为输出一个 JSON 对象（始终是英文）
   --html FILE       另外把报告写成一个独立的网页
   --fail-on WHAT    发现至少有这么大把握的问题（high、medium、any）、某类问题（cycle,repeat），
-                    或者有回合被复读打断结束（gave-up）时，以退出码 3 结束
-  --lang en|zh      语言，默认跟随系统
-  -h, --help        显示本帮助
-
+                    或者有回合被复读打断结束（gave-up）时，以退出码 3 结束；
+                    有日志无法读取时，以退出码 1 结束
+%[3]s
 其余情况下，无论发现什么，退出码都是 0；无法读写时为 1，用法有误时为 2。
 `)
 
@@ -71,9 +62,9 @@ func (c command) scan(args []string) int {
 	flags := pflag.NewFlagSet("scan", pflag.ContinueOnError)
 	since, asJSON, page := flags.String("since", "", ""), flags.Bool("json", false, ""), flags.String("html", "", "")
 	failNames := flags.StringSlice("fail-on", nil, "")
-	o := replay.Options{Workers: min(runtime.GOMAXPROCS(0), maxWorkers), Progress: c.progress()}
+	o := replay.Options{Agent: c.agent, Home: store.Home(c.agent), Workers: min(runtime.GOMAXPROCS(0), maxWorkers), Progress: c.progress()}
 	var failures failOn
-	settings, exitCode := c.start(flags, args, scanHelp, func() (err error) {
+	settings, exitCode := c.start(flags, args, scanHelp.With(c.agent.ID, c.agent.HomeVariable, sharedOptions), func() (err error) {
 		switch {
 		case flags.Changed("html") && (*page == "" || strings.HasPrefix(*page, "-")):
 			return text.New("--html needs the name of the page to write", "--html 后面需要写出网页的文件名")
@@ -91,11 +82,12 @@ func (c command) scan(args []string) int {
 	if settings == nil {
 		return exitCode
 	}
-	o.Settings = settings
-	for _, path := range flags.Args() {
-		o.Paths = append(o.Paths, absolute(path))
+	o.Settings, o.Paths = settings, flags.Args()
+	defer collectLessOften(softMemoryLimit)()
+	result, _ := replay.Scan(context.Background(), o)
+	for _, problem := range result.Problems {
+		c.say(aboutFile(problem.File, problem.Cause.Text))
 	}
-	result := c.scanPaths(o)
 
 	err := c.show(result, *asJSON)
 	if *page != "" {
@@ -106,7 +98,7 @@ func (c command) scan(args []string) int {
 	case err != nil:
 		c.say(text.Cause(err))
 		return exitUnreadable
-	case slices.ContainsFunc(o.Paths, isMissing) || result.LogsRead == 0 && len(result.Problems) > 0:
+	case result.Missing || result.LogsRead == 0 && len(result.Problems) > 0:
 		return exitUnreadable
 	case result.LogsRead == 0 && flags.Changed("fail-on"): // a job that looks in the wrong home must not pass
 		c.say(text.New("--fail-on: there were no logs to judge", "--fail-on：没有可供检查的日志"))
@@ -114,30 +106,17 @@ func (c command) scan(args []string) int {
 	case len(hits) > 0:
 		c.say(text.New("--fail-on: found %s", "--fail-on：发现了 %s", strings.Join(hits, ", ")))
 		return exitFound
+	case flags.Changed("fail-on") && slices.ContainsFunc(result.Problems, func(p report.Problem) bool { return mayHide(p, o.Since) }):
+		c.say(text.New("--fail-on: not every log could be read", "--fail-on：有日志未能完整读取"))
+		return exitUnreadable
 	}
 	return exitOK
 }
 
-func isMissing(path string) bool {
-	_, err := os.Stat(path)
-	return err != nil
-}
-
-func (c command) scanPaths(o replay.Options) *report.Report {
-	defer debug.SetMemoryLimit(debug.SetMemoryLimit(softMemoryLimit))
-	paths := o.Paths
-	if len(paths) == 0 {
-		paths = []string{absolute(filepath.Join(store.Home(), "sessions"))}
-		if _, err := os.Stat(paths[0]); !errors.Is(err, fs.ErrNotExist) { // that dsh has not run yet is no error
-			o.Paths = paths
-		}
-	}
-	result, _ := replay.Scan(context.Background(), o)
-	result.Paths = paths
-	for _, problem := range result.Problems {
-		c.say(aboutFile(problem.File, problem.Cause.Text))
-	}
-	return result
+// mayHide reports whether what could not be read may hold something since then.
+func mayHide(problem report.Problem, since time.Time) bool {
+	info, err := os.Stat(problem.File)
+	return err != nil || info.IsDir() || !info.ModTime().Before(since)
 }
 
 func (c command) show(result *report.Report, asJSON bool) (err error) {
@@ -146,8 +125,9 @@ func (c command) show(result *report.Report, asJSON bool) (err error) {
 		err = result.WriteJSON(c.stdout)
 	case result.Sessions == 0:
 		_, err = io.WriteString(c.stdout, text.New(
-			"No dsh session logs were found in %s.\nTo look elsewhere, give a file or a folder, or set DSH_HOME.\n",
-			"在 %s 里没有找到 dsh 会话日志。\n要查找别处，请给出文件或文件夹，或者设置 DSH_HOME。\n", text.Plain(result.Scope().In(c.lang))).In(c.lang))
+			"No %[1]s session logs were found in %[2]s.\nTo look elsewhere, give a file or a folder, or set %[3]s.\n",
+			"在 %[2]s 里没有找到 %[1]s 会话日志。\n要查找别处，请给出文件或文件夹，或者设置 %[3]s。\n",
+			c.agent.ID, text.Plain(result.Scope().In(c.lang)), c.agent.HomeVariable).In(c.lang))
 	default:
 		width := max(cmp.Or(columns(c.stdout), defaultWidth), leastWidth)
 		_, err = io.WriteString(c.stdout, result.Text(report.Terminal{Lang: c.lang, Width: width, Colour: takesColour(c.stdout)}))

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"dsh-repeat-guard/hooks/agents"
 )
 
 const (
@@ -38,8 +40,8 @@ func TestScanExitCodesAndMessages(t *testing.T) {
 		{nil, 0, "No dsh session logs were found in " + folder},
 		{[]string{"--json"}, 0, `"findings": []`},
 		{[]string{log}, 0, "ID: session-c12443f3-6563-46a7-af85-2924f00d5eb3\n"},
-		{[]string{log, junk}, 0, junk + ": not a dsh log"},
-		{[]string{junk}, 1, junk + ": not a dsh log"},
+		{[]string{log, junk}, 0, junk + ": a file of an unknown kind"},
+		{[]string{junk}, 1, junk + ": a file of an unknown kind"},
 		{[]string{log, folder}, 1, "Worst sessions"},
 		{[]string{log, "--html", filepath.Join(folder, "page.html")}, 1, "could not write the page"},
 		{[]string{"--html", log}, 1, "is a session log"},
@@ -55,6 +57,12 @@ func TestScanExitCodesAndMessages(t *testing.T) {
 		{[]string{log, "--fail-on", "polling, flood", "--json"}, 3, "found flood (1)\n"},
 		{[]string{log, "--fail-on", "polling", "--fail-on", "gave-up"}, 0, "Worst sessions"},
 		{[]string{endedLog, "--fail-on", "gave-up"}, 3, "found gave-up (1)\n"},
+		{[]string{log, junk, "--fail-on", "polling"}, 1, "not every log could be read"},
+		{[]string{log, junk, "--fail-on", "high"}, 3, "singing (1)"},
+		{[]string{log, junk, "--fail-on", "high", "--since", "2199-01-01"}, 0, "unknown kind"},
+		{[]string{"testdata/logs/guarded-0.2.0-not-needed.jsonl.zstd", "--fail-on", "any"}, 0, "not needed"},
+		{[]string{"testdata/logs/guarded-0.2.0-refusals.jsonl.zstd"}, 0, "went on to work (2)"},
+		{[]string{"session-0000"}, 1, "no readable session in " + folder + " has that id"},
 		{[]string{log, "--fail-on", "loops"}, 2, "write high, medium, any, or one of "},
 		{[]string{log, "--fail-on", ""}, 2, "write high, medium, any, or one of "},
 	} {
@@ -101,6 +109,27 @@ func TestScanSpeaksChineseExceptInJSON(t *testing.T) {
 	}
 	if run("scan", "testdata/logs", "cli.go", "--json", "--lang", "zh").stdout != run("scan", "testdata/logs", "cli.go", "--json").stdout {
 		t.Error("the language changes the JSON")
+	}
+}
+
+func TestAPiUserIsNeverToldOfDsh(t *testing.T) {
+	freshHome(t)
+	home, page := t.TempDir(), filepath.Join(t.TempDir(), "report.html")
+	t.Setenv(agents.Pi.HomeVariable, home)
+	var said strings.Builder
+	runAll := func(commands ...string) {
+		for _, command := range commands {
+			for _, lang := range []string{"en", "zh"} {
+				Run("1.2.3", agents.Pi, append(strings.Fields(command), "--lang", lang), strings.NewReader(singing), &said, &said)
+			}
+		}
+	}
+	runAll("help", "scan -h", "check -h", "check", "scan", "scan some-id", "scan "+writeFile(t, filepath.Join(t.TempDir(), "junk.jsonl"), "junk"))
+	writeFile(t, filepath.Join(home, "sessions", "project", "s.jsonl.zstd"), readFile(t, "testdata/logs/pi-branches.jsonl.zstd"))
+	runAll("scan --html " + page)
+	all := strings.ReplaceAll(said.String()+readFile(t, page), "dsh-repeat-guard", "")
+	if found := regexp.MustCompile(`(?i).*(\bdsh|harness|→).*`).FindAllString(all, -1); found != nil || !strings.Contains(all, "pi --session ID") {
+		t.Errorf("%q in %s", found, all)
 	}
 }
 

@@ -64,7 +64,7 @@ func (set failOn) hits(r *report.Report) (hits []string) {
 		}
 	}
 	for _, kind := range r.Kinds {
-		add(kind.Kind, kind.Findings)
+		add(kind.Kind, kind.Findings-kind.NotNeeded)
 	}
 	add(string(hooks.OutcomeGaveUp), r.Guard.GaveUp)
 	return hits

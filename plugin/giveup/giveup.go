@@ -1,6 +1,6 @@
 // Package giveup runs the user's onGiveUp program.
 //
-// A headless dsh exits, and takes the engine with it, right after giving up. So the engine starts a
+// A headless agent exits, and takes the engine with it, right after giving up. So the engine starts a
 // detached copy of itself, the supervisor, which runs the program and holds it to the time limit.
 package giveup
 
@@ -22,8 +22,8 @@ const (
 	timeLimit  = 30 * time.Second
 	maxRunning = 16
 	// eventVariable carries the event to the supervisor. Unlike a pipe, it needs nobody to stay and write it.
-	eventVariable = "REPEAT_GUARD_EVENT"
-	maxFieldChars = 1000
+	eventVariable                 = "REPEAT_GUARD_EVENT"
+	maxFieldChars, maxFolderChars = 1000, 4096
 )
 
 // event is what the program reads. It leaves out the excerpt, since a notification may leave the machine.
@@ -34,17 +34,19 @@ type event struct {
 	Turn    int       `json:"turn"`
 	// Parent is the top-level session, if Session is a subagent.
 	Parent     string    `json:"parent"`
+	Folder     string    `json:"folder"`
 	Model      string    `json:"model"`
 	Rule       string    `json:"rule"`
 	Reason     text.Text `json:"reason"`
 	GoalPaused bool      `json:"goalPaused"`
 }
 
-func eventOf(r hooks.Record, goalPaused bool) []byte {
+func eventOf(r hooks.Ending) []byte {
 	safe := func(s string) string { return text.Plain(text.Excerpt(s, maxFieldChars)) }
 	encoded, _ := json.Marshal(event{
 		Time: time.Now(), Session: r.Session, Title: safe(r.Title), Turn: r.Turn, Parent: r.Parent, Model: r.Model,
-		Rule: r.Rule, Reason: text.New(safe(r.Reason.En), safe(r.Reason.Zh)), GoalPaused: goalPaused,
+		Rule: r.Rule, Reason: text.New(safe(r.Reason.En), safe(r.Reason.Zh)), GoalPaused: r.GoalPaused,
+		Folder: text.Clip(r.Folder, maxFolderChars), // as it is, since the program may go there
 	})
 	return encoded
 }
@@ -64,26 +66,26 @@ func NewRunner(folder string, log func(string)) *Runner {
 }
 
 // Run returns at once. An empty command does nothing.
-func (r *Runner) Run(command []string, record hooks.Record, goalPaused bool) {
+func (r *Runner) Run(command []string, ending hooks.Ending) {
 	if len(command) == 0 {
 		return
 	}
-	// A program that runs dsh could otherwise start a chain with no end.
+	// A program that runs the agent could otherwise start a chain with no end.
 	if os.Getenv(eventVariable) != "" {
-		r.log("onGiveUp was not run, since onGiveUp started this dsh")
+		r.drop("onGiveUp was not run, since onGiveUp started this agent")
 		return
 	}
 	select {
 	case r.running <- struct{}{}:
 	default:
-		r.log(fmt.Sprintf("onGiveUp was not run, since it is already running %d times", cap(r.running)))
+		r.drop(fmt.Sprintf("onGiveUp was not run, since it is already running %d times", cap(r.running)))
 		return
 	}
 	r.starting.Add(1)
 	go func() {
 		defer func() { <-r.running }()
 		var failure strings.Builder
-		supervisor, err := r.start(command, eventOf(record, goalPaused), &failure)
+		supervisor, err := r.start(command, eventOf(ending), &failure)
 		if err != nil {
 			r.log(report(r.logPath, err))
 		}
@@ -93,6 +95,8 @@ func (r *Runner) Run(command []string, record hooks.Record, goalPaused bool) {
 		}
 	}()
 }
+
+func (r *Runner) drop(why string) { r.starting.Go(func() { r.log(keep(r.logPath, why)) }) }
 
 // Close waits until every program has been handed to its supervisor.
 func (r *Runner) Close() { r.starting.Wait() }

@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 	case "engine":
 		runner := NewRunner(args[0], func(string) {})
 		runner.limit = 5 * time.Second
-		runner.Run(args[1:], hooks.Record{}, false)
+		runner.Run(args[1:], hooks.Ending{})
 		runner.Close()
 	case "nobody":
 	case "parent":
@@ -103,10 +103,10 @@ func (w watcher) wantFailure(line string, parts ...string) {
 func TestTheProgramGetsItsArgumentsUnchangedAndOneMaskedEvent(t *testing.T) {
 	w := watch(t)
 	args := []string{"$HOME; echo *", "%PATH%", `a "b" \`, "~/通知", ""}
-	w.Run(w.program(args...), hooks.Record{
+	w.Run(w.program(args...), hooks.Ending{Folder: "/work/my  secrets", GoalPaused: true, Record: hooks.Record{
 		Session: "s", Title: "Use " + secret, Turn: 2, Model: "m", Rule: "stuck", Before: "a private thought",
-		Reason: text.New("It repeated TOKEN="+secret, "重复了 TOKEN="+secret),
-	}, true)
+		Reason: text.New("It repeated TOKEN="+secret, "重复了 "+secret),
+	}})
 	given, _ := w.next()
 
 	stdin := given[len(given)-1]
@@ -117,16 +117,16 @@ func TestTheProgramGetsItsArgumentsUnchangedAndOneMaskedEvent(t *testing.T) {
 	if strings.Contains(stdin, secret[3:]) || strings.Contains(stdin, "private") || strings.Count(stdin, "\n") != 1 {
 		t.Errorf("stdin is %s", stdin)
 	}
-	if !got.GoalPaused || got.Session != "s" || got.Turn != 2 || got.Rule != "stuck" || got.Time.IsZero() || !strings.HasPrefix(got.Reason.Zh, "重复了") {
+	if !got.GoalPaused || got.Folder != "/work/my  secrets" || got.Session != "s" || got.Turn != 2 || got.Rule != "stuck" || got.Time.IsZero() || !strings.HasPrefix(got.Reason.Zh, "重复了") {
 		t.Errorf("the event is %+v", got)
 	}
 }
 
 func TestAFailureIsLoggedWithTheEndOfItsComplaint(t *testing.T) {
 	w := watch(t)
-	w.Run([]string{self, "fail"}, hooks.Record{}, false)
+	w.Run([]string{self, "fail"}, hooks.Ending{})
 	line := <-w.logged
-	w.wantFailure(line, "onGiveUp failed: exit status 3", "refused TOKEN=")
+	w.wantFailure(line, "onGiveUp failed: exit status 3", "***")
 	if len(line) > 400 || strings.Contains(line, secret[3:]) || strings.Contains(line, "\x1b") {
 		t.Errorf("logged %q", line)
 	}
@@ -134,7 +134,7 @@ func TestAFailureIsLoggedWithTheEndOfItsComplaint(t *testing.T) {
 
 func TestAMissingProgramIsLoggedBeforeTheEngineExits(t *testing.T) {
 	w := watch(t)
-	w.Run([]string{"no-such-notifier --urgent"}, hooks.Record{}, false)
+	w.Run([]string{"no-such-notifier --urgent"}, hooks.Ending{})
 	w.Close()
 	if len(w.logged) != 1 {
 		t.Fatalf("%d lines were logged", len(w.logged))
@@ -160,24 +160,20 @@ func TestOnlySoManyRunAtOnce(t *testing.T) {
 	w := watch(t)
 	w.running = make(chan struct{}, 2)
 	for range 3 {
-		w.Run(w.program(), hooks.Record{}, false)
+		w.Run(w.program(), hooks.Ending{})
 	}
-	if line := <-w.logged; !strings.Contains(line, "already running 2 times") {
-		t.Errorf("logged %q", line)
-	}
+	w.wantFailure(<-w.logged, "already running 2 times")
 	w.next()
 	_, life := w.next()
 	life.Close()
 	w.running <- struct{}{} // the place is free again
 }
 
-func TestADshThatTheProgramStartedDoesNotRunItAgain(t *testing.T) {
+func TestAnAgentThatTheProgramStartedDoesNotRunItAgain(t *testing.T) {
 	t.Setenv(eventVariable, "{}")
 	w := watch(t)
-	w.Run([]string{self, "fail"}, hooks.Record{}, false)
-	if line := <-w.logged; !strings.Contains(line, "started this dsh") {
-		t.Errorf("logged %q", line)
-	}
+	w.Run([]string{self, "fail"}, hooks.Ending{})
+	w.wantFailure(<-w.logged, "started this agent")
 }
 
 func TestARelativeProgramIsFoundFromHome(t *testing.T) {

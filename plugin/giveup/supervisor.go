@@ -52,11 +52,21 @@ func Supervise(args []string) (exitCode int) {
 	return 1
 }
 
-// report words a failure, and keeps it for runs whose stderr has gone or is never shown.
 func report(logPath string, cause error) string {
-	line := "onGiveUp failed: " + text.Plain(text.Mask(cause.Error()))
-	if os.MkdirAll(filepath.Dir(logPath), 0o700) == nil {
-		_ = os.WriteFile(logPath, []byte(time.Now().Format(time.RFC3339)+" "+line+"\n"), 0o600)
+	return keep(logPath, "onGiveUp failed: "+text.Plain(cause.Error()))
+}
+
+// keep adds a line to the log, for runs whose stderr has gone or is never shown. A full log starts anew.
+func keep(logPath, line string) string {
+	const mostBytes = 64 << 10
+	flags := os.O_WRONLY | os.O_CREATE | os.O_APPEND
+	if info, err := os.Stat(logPath); err == nil && info.Size() > mostBytes {
+		flags |= os.O_TRUNC
+	}
+	_ = os.MkdirAll(filepath.Dir(logPath), 0o700)
+	if log, err := os.OpenFile(logPath, flags, 0o600); err == nil {
+		fmt.Fprintln(log, time.Now().Format(time.RFC3339), line)
+		log.Close()
 	}
 	return line
 }

@@ -95,7 +95,7 @@ func values(field *jsonschema.Schema) string {
 func phrases() string { return code(hooks.Defaults().Phrases...) + "\n" }
 
 func rules() string {
-	table := heading("Rule", "Finds", "First action", "How sure", "Switch")
+	table := heading("Rule", "Finds", "First action", "Grade", "Switch")
 	order := []rule.Action{rule.Cut, rule.Note, rule.Refusal, rule.Continuation, rule.Limit}
 	byAction := func(a, b *rule.Rule) int { return slices.Index(order, a.Action) - slices.Index(order, b.Action) }
 	for _, r := range slices.SortedStableFunc(slices.Values(rule.All()), byAction) {
@@ -105,7 +105,7 @@ func rules() string {
 }
 
 func kinds() string {
-	table := heading("Kind", "Meaning", "How sure")
+	table := heading("Kind", "Meaning", "Grade")
 	for _, kind := range report.Kinds() {
 		if rule.Named(kind.ID) == nil {
 			table += row(code(kind.ID), kind.Meaning.En, string(kind.Confidence))

@@ -1,4 +1,4 @@
-// Package disk reads and writes the small files that several dsh processes share.
+// Package disk reads and writes the small files that several processes share.
 package disk
 
 import (
@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	// Folder is where they are, in dsh's home.
+	// Folder is where they are, in the agent's home.
 	Folder = "repeat-guard"
 	// Version is stored in every file. It rises only when an earlier release would misread or damage the file.
 	Version = 1

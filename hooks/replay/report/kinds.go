@@ -3,11 +3,12 @@ package report
 import (
 	"slices"
 
+	"dsh-repeat-guard/hooks"
 	"dsh-repeat-guard/hooks/rule"
 	"dsh-repeat-guard/hooks/text"
 )
 
-// Each rule of the catalogue is a kind of finding. These kinds add what hindsight or the place of a loop tells.
+// Each rule of the catalogue is a kind of finding. These kinds add what followed a loop, or where it was.
 var (
 	Filler = &rule.Rule{
 		ID: "filler", Confidence: rule.Low,
@@ -19,7 +20,7 @@ var (
 	}
 	SteppedIn = &rule.Rule{
 		ID: "stepped-in", Confidence: rule.Low,
-		Name: text.New("Other actions", "其他介入"), Meaning: text.New("the guard acted under other settings", "复读打断按当时的设置介入过"),
+		Name: text.New("Other actions", "其他介入"), Meaning: text.New("the guard acted; the log names no rule", "复读打断介入过，日志未记下规则"),
 	}
 	AnswerLoop = &rule.Rule{
 		ID: "answer-loop", Confidence: rule.Medium,
@@ -37,6 +38,20 @@ func Kinds() []*rule.Rule {
 	return append(ruled, Filler, LiveCut, SteppedIn, AnswerLoop, ArgumentLoop)
 }
 
+// KindOfLoop returns the kind of a loop that a rule found in one part of a reply.
+func KindOfLoop(by *rule.Rule, where rule.Where) *rule.Rule {
+	switch {
+	case by == rule.CallFlood:
+	case where == rule.Answer:
+		return AnswerLoop
+	case where == rule.Arguments:
+		return ArgumentLoop
+	case by == rule.Phrase:
+		return rule.Singing
+	}
+	return by
+}
+
 // Kind sums up the findings of one kind.
 type Kind struct {
 	Kind       string          `json:"kind"`
@@ -45,6 +60,8 @@ type Kind struct {
 	Meaning    Words           `json:"meaning"`
 	Findings   int             `json:"findings"`
 	Waste
+	// NotNeeded counts the findings on which the guard acted, and which the model then showed to be wrong.
+	NotNeeded int `json:"-"`
 }
 
 // SetKind says what kind of finding f is.
@@ -52,7 +69,11 @@ func (f *Finding) SetKind(kind *rule.Rule) {
 	f.Entry, f.Kind, f.Confidence = kind, kind.ID, kind.Confidence
 }
 
-// AsKind sums up f alone.
-func (f *Finding) AsKind() Kind {
-	return Kind{f.Kind, f.Entry.Name, f.Confidence, Words{f.Entry.Meaning}, 1, f.Waste}
+// Count adds a finding of this kind.
+func (k *Kind) Count(f *Finding) {
+	k.Kind, k.Name, k.Confidence, k.Meaning = f.Kind, f.Entry.Name, f.Confidence, Words{f.Entry.Meaning}
+	k.Add(f.Waste)
+	if k.Findings++; f.Outcome == hooks.OutcomeNotNeeded {
+		k.NotNeeded++
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/agents"
 	"dsh-repeat-guard/hooks/rule"
 	"dsh-repeat-guard/hooks/text"
 )
@@ -37,6 +38,10 @@ type Report struct {
 	Problems         []Problem  `json:"problems"`
 	// LogsRead includes those with nothing since Since.
 	LogsRead int `json:"-"`
+	// Missing: a path or a session that was named does not exist.
+	Missing bool `json:"-"`
+	// Agent is the one whose user reads the report.
+	Agent *agents.Profile `json:"-"`
 }
 
 // Totals count what was read.
@@ -99,11 +104,18 @@ type Guard struct {
 	GaveUp        int `json:"gaveUp"`
 	// Outcomes counts findings by their outcome.
 	Outcomes map[hooks.Outcome]int `json:"outcomes"`
+	// Named does the same as people read them, which tells work from an answer.
+	Named map[text.Text]int `json:"-"`
 }
 
-// Count counts one action. A cut that ends the turn is both.
-func (g *Guard) Count(r hooks.Record) {
-	switch r.Kind {
+// Count counts a finding on which the live guard acted. A cut that ends the turn is both.
+func (g *Guard) Count(f *Finding) {
+	if f.Outcome == "" {
+		return
+	}
+	g.Outcomes[f.Outcome]++
+	g.Named[f.outcomeName()]++
+	switch f.Action {
 	case rule.Cut:
 		g.Cuts++
 	case rule.Note:
@@ -113,7 +125,7 @@ func (g *Guard) Count(r hooks.Record) {
 	case rule.Continuation:
 		g.Continuations++
 	}
-	if r.Outcome == hooks.OutcomeGaveUp {
+	if f.Outcome == hooks.OutcomeGaveUp {
 		g.GaveUp++
 	}
 }
@@ -127,7 +139,7 @@ type Place struct {
 	Step    int       `json:"step"`
 }
 
-// Finding is one loop, one spell of spinning, or one step that stopped too early. Each action of the live guard has its own.
+// Finding is one loop, one run of spinning calls, or one step that stopped too early. Each action of the live guard has its own.
 type Finding struct {
 	Place
 	Model      string          `json:"model"`
@@ -143,11 +155,14 @@ type Finding struct {
 	Tool    string      `json:"tool,omitempty"`
 	Waste
 	// Outcome is set only where the live guard acted, and Rung if the log also tells how.
-	Rung    hooks.Rung    `json:"rung,omitempty"`
-	Outcome hooks.Outcome `json:"outcome,omitempty"`
+	Rung        hooks.Rung     `json:"rung,omitempty"`
+	Outcome     hooks.Outcome  `json:"outcome,omitempty"`
+	RecoveredBy hooks.Recovery `json:"recoveredBy,omitempty"`
 
 	// Entry describes Kind.
 	Entry *rule.Rule `json:"-"`
+	// FirstStep and LastStep count through the whole session, from 1.
+	FirstStep, LastStep int `json:"-"`
 }
 
 // Session is a session that has findings.
@@ -162,8 +177,8 @@ type Session struct {
 	FindingCount int       `json:"findingCount"`
 	Waste
 
-	Findings []*Finding `json:"-"`
-	Timeline Timeline   `json:"-"`
+	Findings []*Finding      `json:"-"`
+	Agent    *agents.Profile `json:"-"`
 }
 
 // Thought is the reasoning between one tool call or answer and the next.

@@ -13,24 +13,6 @@ const (
 	Others  = "others"
 )
 
-// Band is a range of context sizes, in tokens.
-type Band struct {
-	Name  text.Text
-	Below int
-}
-
-// Bands are in order. A Rate is named by the English.
-var Bands = []Band{
-	{text.New("under 16k", "16k 以下"), 16_000},
-	{text.New("16k to 32k", "16k 到 32k"), 32_000},
-	{text.New("32k to 64k", "32k 到 64k"), 64_000},
-	{text.New("64k to 128k", "64k 到 128k"), 128_000},
-	{text.New("128k to 256k", "128k 到 256k"), 256_000},
-	{text.New("256k to 512k", "256k 到 512k"), 512_000},
-	{text.New("512k and over", "512k 及以上"), 1 << 62},
-	{text.New(Unknown, "未知"), 0},
-}
-
 type table struct {
 	Title, Remark text.Text
 	Columns       []column
@@ -97,29 +79,25 @@ func (r *Report) thoughtsTable() table {
 	return t
 }
 
-func (r *Report) ratesTables() []table {
-	names := map[string]text.Text{Others: text.New(Others, "其他")}
-	for _, band := range Bands {
-		names[band.Name.En] = band.Name
+func (r *Report) modelsTable() table {
+	names := map[string]text.Text{Others: text.New(Others, "其他"), Unknown: text.New(Unknown, "未知")}
+	t := table{Title: text.New("Loop rate by model", "各模型的循环比例"), Columns: []column{
+		left("Model", "模型"), right("Steps", "步数"), right("Looped", "循环"), right("Rate", "比例"),
+	}}
+	for _, rate := range r.ByModel {
+		t.add(rate.Rate, "", cmp.Or(names[rate.Name], asIs(rate.Name)), count(rate.Steps), count(rate.LoopSteps), percent(rate.Rate))
 	}
-	of := func(title text.Text, group column, rates []Rate) table {
-		t := table{Title: title, Columns: []column{group, right("Steps", "步数"), right("Looped", "循环"), right("Rate", "比例")}}
-		for _, rate := range rates {
-			t.add(rate.Rate, "", cmp.Or(names[rate.Name], asIs(rate.Name)), count(rate.Steps), count(rate.LoopSteps), percent(rate.Rate))
-		}
-		return t
-	}
-	return []table{
-		of(text.New("Loop rate by model", "各模型的循环比例"), left("Model", "模型"), r.ByModel),
-		of(text.New("Loop rate by context size", "各上下文长度的循环比例"), left("Tokens", "Token 数"), r.ByContext),
-	}
+	return t
 }
 
 func (r *Report) phrasesTable() table {
+	howToAdd := text.New("Add them to the phrases setting.", "可以把它们加入 phrases 设置。")
+	if r.Agent.SettingsPage {
+		howToAdd = text.New("Add them in Settings → Repeat Guard.", "可以在“设置 → 复读打断”中添加。")
+	}
 	t := table{
-		Title: text.New("Suggested phrases", "建议添加的短句"),
-		Remark: text.New("Frequent in your loops and absent from your healthy reasoning. Add them in Settings → Repeat Guard.",
-			"它们在循环里经常出现，却从未出现在正常的思考里。可以在“设置 → 复读打断”中添加。"),
+		Title:   text.New("Suggested phrases", "建议添加的短句"),
+		Remark:  text.New("Frequent in your loops and absent from your healthy reasoning.", "它们在循环里经常出现，却从未出现在正常的思考里。").Then(howToAdd),
 		Columns: []column{left("Phrase", "短句"), right("Times", "次数"), right("Loops", "循环数")},
 	}
 	for _, p := range r.SuggestedPhrases {

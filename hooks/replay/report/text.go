@@ -13,7 +13,6 @@ const (
 	sessionsShown = 5
 	findingsShown = 3
 	widestCell    = 56
-	barCells      = 20
 
 	bold, faint, red, yellow = "1", "2", "31", "33"
 )
@@ -50,15 +49,9 @@ func (r *Report) Text(terminal Terminal) string {
 	if len(r.Kinds) == 0 {
 		p.heading(noFindings)
 	}
-	kinds := r.kindsTable()
-	for i := range kinds.Rows {
-		kinds.Rows[i].Bar = 0 // its last column leaves no room
-	}
-	p.tables(kinds)
+	p.tables(r.kindsTable())
 	p.sessions(r.WorstSessions)
-	p.tables(r.thoughtsTable())
-	p.tables(r.ratesTables()...)
-	p.tables(r.phrasesTable())
+	p.tables(r.thoughtsTable(), r.modelsTable(), r.phrasesTable())
 	return p.String()
 }
 
@@ -85,7 +78,9 @@ func (p *printer) sessions(sessions []Session) {
 		p.paragraph(2, text.New("--html FILE and --json show the other %s.", "用 --html FILE 或 --json 可以查看其余 %s。", counted(more, "session", "个会话")))
 	}
 	p.paragraph(2, howToResume)
-	p.whole(4, "", p.say(resumeCommand))
+	for _, command := range resumeCommands(sessions) {
+		p.whole(4, "", p.say(command))
+	}
 }
 
 func (p *printer) tables(tables ...table) {
@@ -122,9 +117,6 @@ func (p *printer) rows(t table) {
 			}
 			cells = append(cells, fill(clipped(cell), widths[i]))
 		}
-		if row.Bar > 0 {
-			cells = append(cells, strings.Repeat("#", max(1, int(barCells*row.Bar/t.LargestBar()))))
-		}
 		p.line(2, toneStyles[row.Tone], strings.TrimRight(strings.Join(cells, "  "), " "))
 	}
 }
@@ -138,11 +130,11 @@ func (p *printer) heading(words text.Text) {
 
 // paragraph wraps at spaces, and inside a word only if it is wider than a line, as Chinese may be.
 func (p *printer) paragraph(indent int, words text.Text) {
-	room := p.Width - indent
+	width := p.Width - indent
 	line := ""
 	for word := range strings.FieldsSeq(p.say(words)) {
-		for part := range strings.SplitSeq(runewidth.Wrap(word, room), "\n") {
-			if line != "" && runewidth.StringWidth(line+" "+part) > room {
+		for part := range strings.SplitSeq(runewidth.Wrap(word, width), "\n") {
+			if line != "" && runewidth.StringWidth(line+" "+part) > width {
 				p.line(indent, "", line)
 				line = ""
 			}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"dsh-repeat-guard/hooks"
+	"dsh-repeat-guard/hooks/agents"
 	"dsh-repeat-guard/hooks/rule"
 	"dsh-repeat-guard/hooks/text"
 )
@@ -16,9 +17,18 @@ import (
 var (
 	noFindings    = text.New("No findings: nothing spun under these settings.", "没有发现问题：按当前设置，没有任何空转。")
 	worstSessions = text.New("Worst sessions", "最严重的会话")
-	howToResume   = text.New("To resume a session, open it in dsh, or run:", "要继续某个会话，可以在 dsh 里打开它，或者运行：")
-	resumeCommand = text.New(`dsh --profile headless --session-id ID "your message"`, `dsh --profile headless --session-id ID "你的消息"`)
+	howToResume   = text.New("To resume a session, open it, or run:", "要继续某个会话，可以直接打开它，或者运行：")
 )
+
+// resumeCommands has one for each agent that the sessions belong to.
+func resumeCommands(sessions []Session) (commands []text.Text) {
+	for _, agent := range agents.All {
+		if slices.ContainsFunc(sessions, func(s Session) bool { return s.Agent == agent }) {
+			commands = append(commands, text.New(`%s "your message"`, `%s "你的消息"`, agent.ResumeSession))
+		}
+	}
+	return commands
+}
 
 type figure struct{ Label, Value, Detail text.Text }
 
@@ -58,9 +68,8 @@ func (r *Report) guardSummary() (summary text.Text) {
 	add(r.Guard.Refusals, "refusal", "次拒绝")
 	add(r.Guard.Continuations, "continuation", "次补完")
 	add(r.Guard.GaveUp, "ended turn", "次结束回合")
-	for _, outcome := range slices.Sorted(maps.Keys(r.Guard.Outcomes)) {
-		name := outcome.Name()
-		outcomes = append(outcomes, text.New("%s (%s)", "%s %s 次", text.New(strings.ToLower(name.En), name.Zh), count(r.Guard.Outcomes[outcome])))
+	for _, name := range slices.SortedFunc(maps.Keys(r.Guard.Named), func(a, b text.Text) int { return cmp.Compare(a.En, b.En) }) {
+		outcomes = append(outcomes, text.New("%s (%s)", "%s %s 次", text.New(strings.ToLower(name.En), name.Zh), count(r.Guard.Named[name])))
 	}
 	if len(deeds) > 0 {
 		summary = text.New("The live guard was at work: %s.", "复读打断当时已在工作：%s。", list(deeds))
@@ -145,6 +154,10 @@ func place(turn, step int) text.Text {
 	return text.New("turn %d, step %d", "第 %d 回合第 %d 步", turn, step)
 }
 
+func (f *Finding) outcomeName() text.Text {
+	return hooks.Record{Outcome: f.Outcome, RecoveredBy: f.RecoveredBy}.OutcomeName()
+}
+
 // handling says what the guard did, or would have done.
 func (f *Finding) handling() text.Text {
 	did, would, chinese := "cut it", "cut it", "打断"
@@ -164,6 +177,6 @@ func (f *Finding) handling() text.Text {
 	if f.Action == rule.Limit && f.Outcome == hooks.OutcomeGaveUp {
 		return text.New("the guard "+did, "当时的对策："+chinese)
 	}
-	outcome := f.Outcome.Name()
+	outcome := f.outcomeName()
 	return text.New("the guard "+did+": "+strings.ToLower(outcome.En), "当时的对策："+chinese+"（"+outcome.Zh+"）")
 }
