@@ -1,6 +1,6 @@
 import * as React from 'react';
 import { formatNumber, usePage } from './context.ts';
-import type { Day, Recovery, Text } from './wire.ts';
+import type { Day, Tally, Text } from './wire.ts';
 
 const chartDays = 14;
 
@@ -15,7 +15,7 @@ export function lastDays(): string[] {
 /** Rounded down, so that 100% means all of them. */
 const percent = (part: number, whole: number) => `${Math.floor((100 * part) / whole)}%`;
 
-/** Cuts by day. The solid part of a bar is those that recovered. */
+/** Cuts by day. The solid part of a bar is those after which the model went on to work or answered. */
 export function Chart({ days }: { days: Day[] }) {
   const { say, language } = usePage();
   const highest = Math.max(...days.map((day) => day.times));
@@ -25,14 +25,14 @@ export function Chart({ days }: { days: Day[] }) {
   const known = days.reduce((sum, day) => sum + day.known, 0);
   const [share, part, whole] = [percent(recovered, known), formatNumber(recovered), formatNumber(known)];
   return (
-    <figure className="rg-card rg-chart" data-testid="chart">
+    <figure className="rg-card" data-testid="chart">
       <figcaption className="rg-line rg-wrap">
         <span>{say({ en: `Cuts in the last ${days.length} days`, zh: `最近 ${days.length} 天的打断` })}</span>
         <span className="rg-help rg-legend">
           {known > 0 &&
             say({
-              en: `${share} recovered (${part} of ${whole} with a known outcome)`,
-              zh: `恢复率 ${share}（已知结果 ${whole} 次，已恢复 ${part} 次）`,
+              en: `${share} did not loop again (${part} of ${whole} known)`,
+              zh: `${share} 没有再循环（已知结果的 ${whole} 次中有 ${part} 次）`,
             })}
         </span>
       </figcaption>
@@ -40,8 +40,8 @@ export function Chart({ days }: { days: Day[] }) {
         {days.map(({ start, times, recovered }) => {
           const date = new Date(start).toLocaleDateString(language, { month: 'numeric', day: 'numeric' });
           const detail = say({
-            en: `${date}: ${times} cut, ${recovered} recovered`,
-            zh: `${date}：打断 ${times} 次，已恢复 ${recovered} 次`,
+            en: `${date}: ${times} cut, ${recovered} did not loop again`,
+            zh: `${date}：打断 ${times} 次，其中 ${recovered} 次没有再循环`,
           });
           return (
             <div key={start} role="img" aria-label={detail} title={detail}>
@@ -58,14 +58,16 @@ export function Chart({ days }: { days: Day[] }) {
   );
 }
 
-/** How often real progress followed, and what that cost, for each model or each remedy. */
-export function RecoveryTable({ heading, rows }: { heading: Text; rows: Recovery[] }) {
+/** What followed, and what that cost, for each model or each remedy. */
+export function OutcomeTable({ heading, rows }: { heading: Text; rows: Tally[] }) {
   const { say } = usePage();
   if (rows.length === 0) return null;
   const columns: Text[] = [
     heading,
     { en: 'Times', zh: '次数' },
-    { en: 'Recovered', zh: '已恢复' },
+    { en: 'Went on to work', zh: '已继续工作' },
+    { en: 'Answered', zh: '已作答' },
+    { en: 'Failed', zh: '失败' },
     { en: 'Extra requests', zh: '额外请求' },
   ];
   return (
@@ -80,12 +82,12 @@ export function RecoveryTable({ heading, rows }: { heading: Text; rows: Recovery
         </tr>
       </thead>
       <tbody>
-        {rows.map(({ id, name, times, recovered, known, requests }) => (
+        {rows.map(({ id, name, times, worked, answered, failed, requests }) => (
           <tr key={id}>
             <th scope="row">{say(name)}</th>
-            <td>{formatNumber(times)}</td>
-            <td>{known > 0 ? `${formatNumber(recovered)} / ${formatNumber(known)}` : '–'}</td>
-            <td>{requests > 0 ? formatNumber(requests) : '–'}</td>
+            {[times, worked, answered, failed, requests].map((count, column) => (
+              <td key={column}>{formatNumber(count)}</td>
+            ))}
           </tr>
         ))}
       </tbody>

@@ -1,7 +1,7 @@
 // What shows in a conversation: a row under each turn in which the guard acted, and a line under the composer.
 import * as React from 'react';
-import { askStatus, engineAnswers, type Status } from './connection.ts';
-import { Live, useAction, useAnswer, useObserved, usePage } from './context.ts';
+import { askStatus, engineAnswers, type Status, troublesOf } from './connection.ts';
+import { Live, type SlotProps, useAction, useAnswer, useObserved, usePage } from './context.ts';
 import { EntryView, useShowMore } from './entry.tsx';
 import { Feed } from './observable.ts';
 import { Button, Icon, Notice, productName } from './parts.tsx';
@@ -22,12 +22,12 @@ function useSessionFeed(session: string) {
     feeds.get(key) ??
     new Feed<View>({}, async () => {
       const status = await askStatus(ask, { session, lang: language });
-      return { status, ...(engineAnswers(status) && (await ask('session', { session }).catch(() => {}))) };
+      const told = engineAnswers(status) && (await ask('session', { session }).catch(() => {}));
+      return { status, ...(told && { summary: undefined, ...told }) };
     });
   feeds.set(key, feed);
   const view = useObserved(feed);
-  const circumstances = JSON.stringify([view.status?.state, view.status?.warnings]);
-  return { ...view, live: { tick: view, circumstances, refresh: feed.refresh } };
+  return { ...view, live: { tick: view, troubles: troublesOf(view.status), refresh: feed.refresh } };
 }
 
 const offHere = { en: 'Off for this session', zh: '本会话已关闭' };
@@ -43,11 +43,16 @@ export function Indicator({ sessionId }: { sessionId: string }) {
   if (!said || !(status.sessionOff || status.state === 'down' || summary)) return null;
   const text = say({ en: `${productName.en}: ${said.en}`, zh: `${productName.zh}：${said.zh}` });
   return (
-    <div className="rg-indicator" data-testid="repeat-guard-indicator" role="status" title={text}>
+    <div className="rg-line rg-help rg-indicator" data-testid="repeat-guard-indicator" role="status" title={text}>
       <Icon name="shield" />
       <span>{text}</span>
     </div>
   );
+}
+
+/** Before a session's first message dsh shows neither that line nor a command's reply, so this one stands in. */
+export function BlankSessionIndicator({ sessionId, useSessions }: { sessionId: string } & SlotProps) {
+  return useSessions?.(({ byId }) => byId[sessionId]?.blank) ? <Indicator sessionId={sessionId} /> : null;
 }
 
 export function TurnRow({ sessionId, turn: { turn } }: { sessionId: string; turn: { turn: number } }) {
@@ -77,26 +82,22 @@ function TurnDetails({ session, turn, off }: { session: string; turn: number; of
   const found = useAnswer('history', { session, turn, limit });
   if (!found) return null;
   return (
-    <div className="rg-card">
+    <div className="rg-card rg-stack">
       <ol className="rg-entries">
         {found.entries.map((entry) => (
           <EntryView key={entry.id} entry={entry} inSession={session} />
         ))}
       </ol>
-      {found.entries.some((entry) => !entry.offer) && (
-        <p className="rg-offer">
-          <span role="status">{off && say({ en: `${offHere.en}. `, zh: `${offHere.zh}。` })}</span>
-          <Button
-            text={
-              off
-                ? { en: 'Turn it back on', zh: '重新开启' }
-                : { en: 'Turn off for this session', zh: '在本会话中关闭' }
-            }
-            className="rg-link"
-            act={() => run(ask('switch', { session, off: !off }))}
-          />
-        </p>
-      )}
+      <p className="rg-offer">
+        <span role="status">{off && say({ en: `${offHere.en}. `, zh: `${offHere.zh}。` })}</span>
+        <Button
+          text={
+            off ? { en: 'Turn it back on', zh: '重新开启' } : { en: 'Turn off for this session', zh: '在本会话中关闭' }
+          }
+          className="rg-link"
+          act={() => run(ask('switch', { session, off: !off }))}
+        />
+      </p>
       {found.total > found.entries.length && <Button {...more} className="rg-link" />}
       <Notice text={problem} />
     </div>

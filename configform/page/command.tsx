@@ -1,8 +1,7 @@
 import * as React from 'react';
 import { useObserved, usePage } from './context.ts';
-import type { ControlProps } from './field.tsx';
 import { Button, IconButton } from './parts.tsx';
-import { asList } from './schema.ts';
+import { asList, type ControlProps } from './schema.ts';
 
 /** A program and its arguments, each in a box of its own, since no shell will split or unquote them. */
 export function CommandControl({ path, schema, value, labelling }: ControlProps) {

@@ -71,3 +71,9 @@ export const askStatus = (ask: Ask, params: StatusQuery) =>
   ask('status', params).catch((failure): Status => ({ state: 'unreachable', reason: failureText(failure) }));
 
 export const engineAnswers = ({ state }: Status) => !['starting', 'down', 'unreachable'].includes(state);
+
+/** It hides the other troubles, and does not end them. */
+export const noEngine = 'no engine';
+
+export const troublesOf = (status?: Status) =>
+  status && !engineAnswers(status) ? [noEngine] : (status?.warnings ?? []).map(({ en }) => en);

@@ -1,8 +1,8 @@
 import * as React from 'react';
-import { type Ask, failureText, type Methods } from './connection.ts';
+import { type Ask, failureText, type Methods, noEngine } from './connection.ts';
 import type { Draft } from './draft.ts';
 import type { Observable } from './observable.ts';
-import type { Result, Text } from './wire.ts';
+import type { Choice, ListedModel, Result, Text } from './wire.ts';
 
 export interface PageContext {
   ask: Ask;
@@ -23,12 +23,22 @@ export function usePage(): PageContext {
 export interface Live {
   /** Another value after each poll. */
   tick: unknown;
-  /** Changes when the engine comes or goes, or a file breaks or is mended: an earlier failure then means nothing. */
-  circumstances: string;
+  /** What is wrong now, such as an engine that is away or a broken file. */
+  troubles: string[];
   refresh(): void;
 }
 
-export const Live = React.createContext<Live>({ tick: 0, circumstances: '', refresh() {} });
+export const Live = React.createContext<Live>({ tick: 0, troubles: [], refresh() {} });
+
+/** Calls `forget` when a trouble ends, since an earlier failure then means nothing. One that begins may explain it. */
+export function useWhenMended(forget: () => void) {
+  const { troubles } = React.useContext(Live);
+  const earlier = React.useRef(troubles);
+  React.useEffect(() => {
+    if (!troubles.includes(noEngine) && earlier.current.some((trouble) => !troubles.includes(trouble))) forget();
+    earlier.current = troubles;
+  });
+}
 
 export function useObserved<State>(source: Observable<State>): State {
   const subscribe = React.useCallback((listener: () => void) => source.subscribe(listener), [source]);
@@ -54,20 +64,35 @@ export function useAnswer<Method extends keyof Methods>(method: Method, params: 
 
 /** Runs a button's request, and keeps what went wrong with it for as long as that can still be true. */
 export function useAction() {
-  const { circumstances, refresh } = React.useContext(Live);
+  const { refresh } = React.useContext(Live);
   const [problem, setProblem] = React.useState<Text>();
-  React.useEffect(() => setProblem(undefined), [circumstances]);
+  useWhenMended(() => setProblem(undefined));
   async function run(request: Promise<Result>) {
-    setProblem(await request.then((result) => result.problem, failureText));
+    const problem = await request.then((result) => result.problem, failureText);
+    setProblem(problem);
     refresh();
+    return !problem;
   }
   return [problem, run] as const;
 }
 
 /** For a button after whose click another stands under the pointer: the rest of a double click does nothing. */
-export const onceOnly = (act: () => void) => (event: React.MouseEvent) => {
+export const ignoringDoubleClick = (act: () => void) => (event: React.MouseEvent) => {
   if (event.detail < 2) act();
 };
+
+/** A model goes by its id, which logs hold too, and with its provider only where two offer it. */
+export const modelChoices = (models: ListedModel[] = []): Choice[] =>
+  models.map(({ id, provider, name = id }) => {
+    const shared = models.filter((other) => other.id === id).length > 1;
+    const shown = shared ? `${name} (${provider})` : name;
+    return { id: shared ? `${provider}/${id}` : id, name: { en: shown, zh: shown } };
+  });
+
+/** A prop that dsh gives every slot: a hook on the list in its sidebar. */
+export interface SlotProps {
+  useSessions?<Picked>(pick: (list: { byId: Record<string, { title?: string; blank?: boolean }> }) => Picked): Picked;
+}
 
 export const formatNumber = (count: number) => count.toLocaleString('en');
 

@@ -1,7 +1,7 @@
 import { type Ask, failureText } from './connection.ts';
 import { Observable } from './observable.ts';
 import { asList, isSet, isWithin, keyOf, mergeLists, pick, type Schema, same, valueAt, withValueAt } from './schema.ts';
-import type { Faults, Text, Values, ValuesResult } from './wire.ts';
+import type { Faults, Remark, Text, Values, ValuesResult } from './wire.ts';
 
 export interface DraftState {
   schema?: Schema;
@@ -13,6 +13,7 @@ export interface DraftState {
   typing: Record<string, string>;
   /** By path. */
   errors: Faults;
+  remarks: Record<string, Remark>;
   /** What the engine said of the last save, good or bad. */
   message?: Text;
   phase: 'editing' | 'saving' | 'saved' | 'refused';
@@ -36,15 +37,31 @@ export function unsavedValues(state: DraftState): Values {
 export const inConflict = ({ saved, base }: DraftState, key: string) =>
   key in base && !same(base[key], saved?.values[key]);
 
-/** The form's unsaved edits. They live outside React, so closing Settings by mistake loses nothing. */
+const storageKey = 'repeat-guard-draft';
+
+/** A browser may refuse storage, and then a draft lasts only as long as the page. */
+function withStorage<Value>(use: (storage: Storage) => Value): Value | undefined {
+  try {
+    return use(window.sessionStorage);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The form's unsaved edits. They live outside React and in the tab's storage, so closing Settings or reloading loses nothing. */
 export class Draft extends Observable<DraftState> {
   #ask: Ask;
   #loads = 0;
   #checkTimer?: number;
 
   constructor(ask: Ask) {
-    super(untouched);
+    super({ ...untouched, remarks: {}, ...withStorage((storage) => JSON.parse(storage.getItem(storageKey) ?? '{}')) });
     this.#ask = ask;
+    this.subscribe(() => {
+      const { saved, edits, base, typing } = this.state;
+      withStorage((storage) => storage.setItem(storageKey, JSON.stringify({ saved, edits, base, typing })));
+    });
+    if (this.state.saved) this.#checkSoon();
   }
 
   async load() {
@@ -95,7 +112,7 @@ export class Draft extends Observable<DraftState> {
   }
 
   discard() {
-    this.update(untouched);
+    this.#touch(untouched);
   }
 
   forgetRefusal() {
@@ -118,6 +135,7 @@ export class Draft extends Observable<DraftState> {
       if (saved) {
         const edits = pick(this.state.edits, (key, value) => !same(value, values[key]));
         this.update({ saved: stored, errors, message: note, phase: 'saved' });
+        this.#checkSoon();
         return this.#keepEdits(edits, stored.values);
       }
       this.#follow(stored);
@@ -131,6 +149,11 @@ export class Draft extends Observable<DraftState> {
 
   /** Takes in changes made elsewhere. In a list of the kind that allows it, both sides' changes are kept. */
   #follow(saved: ValuesResult) {
+    // Half-typed text is kept by its entry's place in a list, so it joins that entry before the list changes.
+    for (const key of new Set(Object.keys(this.state.typing).map(keyOf))) {
+      if (isSet(this.state.schema?.properties[key]) || same(saved.values[key], this.state.saved?.values[key])) continue;
+      this.replace(key, unsavedValues(this.state)[key] ?? shownValues(this.state)[key]);
+    }
     const [edits, base] = [{ ...this.state.edits }, { ...this.state.base }];
     for (const key of Object.keys(edits).filter((key) => isSet(this.state.schema?.properties[key]))) {
       edits[key] = mergeLists(base[key], edits[key], saved.values[key]);
@@ -156,7 +179,9 @@ export class Draft extends Observable<DraftState> {
     this.#checkTimer = window.setTimeout(async () => {
       const values = unsavedValues(this.state);
       const checked = await this.#ask('validate', { values }).catch(() => {});
-      if (checked && same(values, unsavedValues(this.state))) this.update({ errors: checked.errors });
+      if (checked && same(values, unsavedValues(this.state))) {
+        this.update({ errors: checked.errors, remarks: checked.remarks });
+      }
     }, typingPauseMs);
   }
 }

@@ -1,6 +1,6 @@
 import * as React from 'react';
 import { formatTime, usePage } from './context.ts';
-import { CutExcerpt, OfferButton } from './parts.tsx';
+import { CutExcerpt, Marked, OfferButton } from './parts.tsx';
 import type { Entry } from './wire.ts';
 
 interface EntryProps {
@@ -19,7 +19,7 @@ export function EntryView({ entry, inSession }: EntryProps) {
       <div className="rg-line">
         <span>{say(heading)}</span>
         {outcomeName && (
-          <span className="rg-badge" data-outcome={outcome}>
+          <span className="rg-badge" data-outcome={entry.recoveredBy ?? outcome}>
             {say(outcomeName)}
           </span>
         )}
@@ -29,10 +29,12 @@ export function EntryView({ entry, inSession }: EntryProps) {
         {session && session !== inSession && (
           <span title={session}>{parent ? say({ en: `Subagent: ${name}`, zh: `子代理：${name}` }) : name}</span>
         )}
-        {model && <span>{model}</span>}
+        {model && <span title={model}>{entry.modelName ?? model}</span>}
         {remedy && <span>{say({ en: `Remedy: ${remedy.en}`, zh: `对策：${remedy.zh}` })}</span>}
       </p>
-      <p className="rg-reason">{say(entry.reason)}</p>
+      <p className="rg-reason">
+        <Marked text={entry.reason} />
+      </p>
       <CutExcerpt before={entry.before} after={entry.after} />
       {offer && <OfferButton offer={offer} />}
     </li>

@@ -3,35 +3,28 @@ import { CommandControl } from './command.tsx';
 import { type PageContext, useObserved, usePage } from './context.ts';
 import { inConflict, shownValues } from './draft.ts';
 import { ListControl } from './list.tsx';
-import { ModelsControl } from './models.tsx';
 import { Button, Select } from './parts.tsx';
-import { type FieldSchema, mergeLists, same, valueAt } from './schema.ts';
+import { type ControlProps, type FieldSchema, mergeModels, same, valueAt } from './schema.ts';
 import type { Text } from './wire.ts';
-
-export interface ControlProps {
-  path: string;
-  schema: FieldSchema;
-  value: unknown;
-  /** Ties the control to its label, help and error. */
-  labelling: { id: string; 'aria-describedby': string; 'aria-invalid': boolean };
-}
 
 interface FieldProps {
   path: string;
   schema: FieldSchema;
   /** Stands beside the label, in place of "Use default". */
   tools?: React.ReactNode;
+  /** For a setting that holds other fields. */
+  Control?: React.ComponentType<ControlProps>;
 }
 
 /** One setting: label, help, control, the way back to its default, and whatever keeps it from being saved. */
-export function Field({ path, schema, tools }: FieldProps) {
+export function Field({ path, schema, tools, Control = PlainControl }: FieldProps) {
   const page = usePage();
   const { draft, say } = page;
   const state = useObserved(draft);
   const id = React.useId();
   const { label, help, widget } = schema['x-form'];
   const value = valueAt(shownValues(state), path);
-  const [error, override] = [state.errors[path], state.saved?.overridden[path]];
+  const [error, remark] = [state.errors[path], state.remarks[path]];
   const conflict = inConflict(state, path);
   const theirs = state.saved?.values[path];
   const changed = !same(value, schema.default) || state.typing[path];
@@ -71,7 +64,7 @@ export function Field({ path, schema, tools }: FieldProps) {
       <Control path={path} schema={schema} value={value} labelling={labelling} />
       <div className="rg-fault" id={`${id}-fault`}>
         {error && <p className="rg-error">{say(error)}</p>}
-        {override && <p className="rg-hint">{say(override)}</p>}
+        {remark?.text.en && <p className={remark.warns ? 'rg-notice' : 'rg-help'}>{say(remark.text)}</p>}
         {conflict && (
           <div className="rg-notice">
             <p>
@@ -83,7 +76,7 @@ export function Field({ path, schema, tools }: FieldProps) {
             </p>
             {widget === 'models' &&
               link({ en: 'Keep both', zh: '两者都保留' }, () =>
-                draft.settle(path, mergeLists(state.base[path], value, theirs)),
+                draft.settle(path, mergeModels(state.base[path], value, theirs)),
               )}
             {link({ en: 'Keep mine', zh: '保留我的' }, () => draft.settle(path, value))}
             {link({ en: 'Use theirs', zh: '采用别处的' }, () => draft.replace(path, theirs))}
@@ -101,13 +94,12 @@ function describe(value: unknown, schema: FieldSchema, { say }: PageContext): st
   return option ? say(option) : String(value) || say({ en: '(empty)', zh: '（空）' });
 }
 
-function Control(props: ControlProps) {
+function PlainControl(props: ControlProps) {
   const { path, schema, value, labelling } = props;
   const { draft, say } = usePage();
   const { widget, placeholder, options } = schema['x-form'];
   const edit = (next: unknown) => draft.edit(path, next);
 
-  if (widget === 'models') return <ModelsControl {...props} />;
   if (widget === 'command') return <CommandControl {...props} />;
   if (schema.type === 'array') return <ListControl {...props} />;
   if (schema.type === 'integer') return <NumberControl {...props} />;

@@ -1,18 +1,20 @@
 import * as React from 'react';
-import { Live, useObserved, usePage } from './context.ts';
+import { Live, useObserved, usePage, useWhenMended } from './context.ts';
 import { type DraftState, inConflict, shownValues, unsavedValues } from './draft.ts';
 import { Field } from './field.tsx';
+import { ModelsControl } from './models.tsx';
 import { Button, ConfirmButton, Icon, productName } from './parts.tsx';
 import { type Schema, same } from './schema.ts';
-import type { Text } from './wire.ts';
+import type { Text, Values } from './wire.ts';
 
 /** Every setting of the schema, in its order: the ungrouped ones first, then the folded groups. */
 export function Form({ schema }: { schema: Schema }) {
   const { draft, say } = usePage();
-  const { circumstances, refresh } = React.useContext(Live);
+  const { refresh } = React.useContext(Live);
   const state = useObserved(draft);
   const element = React.useRef<HTMLFormElement>(null);
-  React.useEffect(() => draft.forgetRefusal(), [draft, circumstances]);
+  const presetsId = React.useId();
+  useWhenMended(() => draft.forgetRefusal());
   React.useEffect(() => {
     if (state.phase === 'refused') revealFaults(element.current);
   }, [state.phase]);
@@ -21,13 +23,27 @@ export function Form({ schema }: { schema: Schema }) {
   const values = shownValues(state);
   const inGroup = (id?: string) =>
     Object.entries(schema.properties).filter(([, field]) => field['x-form'].group === id);
-  const fields = (id?: string) => inGroup(id).map(([key, field]) => <Field key={key} path={key} schema={field} />);
+  const fields = (id?: string) =>
+    inGroup(id).map(([key, field]) => (
+      <Field
+        key={key}
+        path={key}
+        schema={field}
+        Control={field['x-form'].widget === 'models' ? ModelsControl : undefined}
+      />
+    ));
   const dirty = Object.keys(unsavedValues(state)).length > 0;
 
   async function save(replaceBroken: boolean) {
     if (state.phase === 'saving' || !(dirty || replaceBroken)) return;
     await draft.save(replaceBroken);
     refresh();
+  }
+  /** One click is enough, but it saves no other edit that the user may still be weighing. */
+  function choose(preset: Values) {
+    for (const [key, value] of Object.entries(preset)) draft.settle(key, value);
+    const edited = Object.keys(unsavedValues(draft.state));
+    if (edited.length > 0 && edited.every((key) => key in preset)) draft.save(false).then(refresh);
   }
   function submit(event: React.FormEvent) {
     event.preventDefault();
@@ -38,6 +54,19 @@ export function Form({ schema }: { schema: Schema }) {
   return (
     // noValidate: the engine judges values, and words its messages in dsh's language and not the browser's.
     <form ref={element} aria-label={say(productName)} noValidate onSubmit={submit}>
+      <fieldset className="rg-field" aria-labelledby={presetsId}>
+        <span id={presetsId}>{say({ en: 'What to guard', zh: '守护范围' })}</span>
+        <div className="rg-line">
+          {schema['x-presets'].map(({ label, values: preset }) => (
+            <Button
+              key={label.en}
+              text={label}
+              aria-pressed={same(values, { ...values, ...preset })}
+              act={() => choose(preset)}
+            />
+          ))}
+        </div>
+      </fieldset>
       {fields()}
       {schema['x-groups'].map(({ id, label }) => {
         const changed = inGroup(id).filter(([key, field]) => !same(values[key], field.default)).length;
@@ -55,7 +84,7 @@ export function Form({ schema }: { schema: Schema }) {
         );
       })}
       {/* aria-disabled, unlike disabled, lets a button keep the keyboard focus once it has done its work. */}
-      <div className="rg-savebar">
+      <div className="rg-line rg-wrap rg-savebar">
         <p className={bad ? 'rg-error' : 'rg-help'} role="status" data-testid="save-status">
           {message && say(message)}
         </p>

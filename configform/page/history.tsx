@@ -1,18 +1,20 @@
 import * as React from 'react';
-import { Chart, RecoveryTable } from './chart.tsx';
-import { formatNumber, useAction, useAnswer, usePage } from './context.ts';
+import { Chart, OutcomeTable } from './chart.tsx';
+import { formatNumber, type SlotProps, useAction, useAnswer, usePage } from './context.ts';
 import { EntryView, useShowMore } from './entry.tsx';
 import { Button, ConfirmButton, Notice, OfferButton, Select } from './parts.tsx';
 import type { Activity, Choice, Text } from './wire.ts';
 
-export function History({ activity }: { activity: Activity }) {
+export function History({ activity, useSessions }: { activity: Activity } & SlotProps) {
   const { ask, say } = usePage();
   const [problem, run] = useAction();
+  const sessions = useSessions?.(({ byId }) => byId) ?? {};
+  const titles = Object.fromEntries(activity.sessions.map((id) => [id, sessions[id]?.title ?? '']));
   const records = formatNumber(activity.records);
   // Advice that has been taken stays, with its undo, only until Settings is closed.
   const advised = React.useRef(new Set<string | undefined>()).current;
-  for (const { done, change } of activity.offers) if (!done) advised.add(change.model);
-  const offers = activity.offers.filter(({ change }) => advised.has(change.model));
+  for (const { subject, change } of activity.offers) if (change) advised.add(subject);
+  const offers = activity.offers.filter(({ subject }) => advised.has(subject));
   return (
     <section className="rg-section" data-testid="history">
       <div className="rg-line rg-wrap">
@@ -29,25 +31,25 @@ export function History({ activity }: { activity: Activity }) {
       </div>
       <Notice text={problem} />
       {offers.map((offer) => (
-        <div key={offer.change.model} className="rg-notice rg-info" data-testid="advice">
+        <div key={offer.subject} className="rg-notice rg-info" data-testid="advice">
           <OfferButton offer={offer} />
         </div>
       ))}
       <Chart days={activity.days} />
       {activity.byModel.length + activity.byRemedy.length > 0 && (
         <div className="rg-card rg-stack">
-          <RecoveryTable heading={{ en: 'By model', zh: '按模型' }} rows={activity.byModel} />
-          <RecoveryTable heading={{ en: 'By remedy', zh: '按对策' }} rows={activity.byRemedy} />
+          <OutcomeTable heading={{ en: 'By model', zh: '按模型' }} rows={activity.byModel} />
+          <OutcomeTable heading={{ en: 'By remedy', zh: '按对策' }} rows={activity.byRemedy} />
           <p className="rg-help">
             {say({
-              en: `Counted from the records that are kept (${records}). Recovered means that real progress followed, out of those that either recovered or failed.`,
-              zh: `根据保留的 ${records} 条记录统计。“已恢复”指随后有了真正的进展，分母只算已恢复和失败的次数。`,
+              en: `Counted from the records that are kept (${records}). An answer may be any reply, “I am stuck” included. Failed means that it happened again, or that the turn was ended.`,
+              zh: `根据保留的 ${records} 条记录统计。“已作答”可以是任何回复，包括“我卡住了”；“失败”指问题再次出现，或回合被结束。`,
             })}
           </p>
         </div>
       )}
       {activity.records > 0 ? (
-        <Records activity={activity} />
+        <Records activity={activity} titles={titles} />
       ) : (
         <p className="rg-help">{say({ en: 'The history is empty.', zh: '暂无记录。' })}</p>
       )}
@@ -55,12 +57,12 @@ export function History({ activity }: { activity: Activity }) {
   );
 }
 
-function Records({ activity }: { activity: Activity }) {
+function Records({ activity, titles }: { activity: Activity; titles: Record<string, string> }) {
   const { say } = usePage();
   const [filter, setFilter] = React.useState({ search: '', rule: '', outcome: '' });
   const [limit, more] = useShowMore(10);
-  const found = useAnswer('history', { ...filter, limit });
-  const search = say({ en: 'Session, model or text', zh: '搜索会话、模型或内容' });
+  const found = useAnswer('history', { ...filter, titles, limit });
+  const search = say({ en: 'Session, model, rule or text', zh: '搜索会话、模型、规则或内容' });
   const select = (key: 'rule' | 'outcome', label: Text, all: Text, choices: Choice[]) => (
     <Select
       aria-label={say(label)}
@@ -71,7 +73,7 @@ function Records({ activity }: { activity: Activity }) {
   );
   return (
     <>
-      <div className="rg-filters">
+      <div className="rg-line rg-wrap rg-start">
         <input
           className="rg-input"
           type="search"

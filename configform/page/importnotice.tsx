@@ -1,7 +1,7 @@
 import * as React from 'react';
 import { usePage } from './context.ts';
 import { Button } from './parts.tsx';
-import { labelOf, type Schema } from './schema.ts';
+import { keyOf, type Schema } from './schema.ts';
 import type { Note } from './wire.ts';
 
 export function ImportNotice({ note: { keys, from, skipped = {} }, schema }: { note: Note; schema: Schema }) {
@@ -9,7 +9,7 @@ export function ImportNotice({ note: { keys, from, skipped = {} }, schema }: { n
   const [dismissed, setDismissed] = React.useState(false);
   if (dismissed) return null;
 
-  const label = (path: string) => say(labelOf(schema, path));
+  const label = (path: string) => say(schema.properties[keyOf(path)]?.['x-form'].label ?? { en: path, zh: path });
   function dismiss() {
     setDismissed(true);
     ask('dismissImport', {}).catch(() => {}); // at worst the notice comes back next time

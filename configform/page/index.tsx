@@ -1,6 +1,6 @@
 // The part of the plugin that runs in dsh's web page.
 import * as React from 'react';
-import { Indicator, TurnRow } from './chat.tsx';
+import { BlankSessionIndicator, Indicator, TurnRow } from './chat.tsx';
 import { askStatus, connect, type Rpc } from './connection.ts';
 import { Page, type PageContext } from './context.ts';
 import { Draft } from './draft.ts';
@@ -10,7 +10,6 @@ import activityCss from './styles/activity.css';
 import baseCss from './styles/base.css';
 import chatCss from './styles/chat.css';
 import formCss from './styles/form.css';
-import narrowCss from './styles/narrow.css';
 
 interface Slot {
   name: string;
@@ -55,7 +54,7 @@ export function apply(ctx: ClientContext) {
 
   ctx.effect(() => {
     const style = document.createElement('style');
-    style.textContent = baseCss + formCss + activityCss + chatCss + narrowCss;
+    style.textContent = baseCss + formCss + activityCss + chatCss;
     document.head.append(style);
     return () => style.remove();
   });
@@ -67,6 +66,7 @@ export function apply(ctx: ClientContext) {
   });
   fill({ name: 'settings.section', label: () => productName[activeLanguage()] }, Section);
   fill({ name: 'conversation.composer.dock' }, Indicator);
+  fill({ name: 'conversation.input.dock' }, BlankSessionIndicator);
   // On dsh 0.1 only the first entry that selects a turn is drawn under it, so this one lets all others go first.
   fill({ name: 'conversation.chat.turnTail', priority: 1000, select: () => true }, TurnRow);
 }

@@ -1,8 +1,7 @@
 import * as React from 'react';
 import { useObserved, usePage } from './context.ts';
-import type { ControlProps } from './field.tsx';
 import { Button, IconButton } from './parts.tsx';
-import { asList, valueAt } from './schema.ts';
+import { asList, type ControlProps, valueAt } from './schema.ts';
 
 const shownRemarks = 3;
 
@@ -88,7 +87,7 @@ export function ListControl({ path, schema, value, labelling }: ControlProps) {
         {unpunctuated.slice(-shownRemarks).map((phrase) => {
           const example = phrase + (/\p{Script=Han}$/u.test(phrase) ? '。' : '.');
           return (
-            <p key={phrase} className="rg-hint">
+            <p key={phrase} className="rg-notice">
               {say({
                 en: `“${phrase}” has no closing punctuation, so it will not match “${example}”.`,
                 zh: `“${phrase}”末尾没有标点，因此不会匹配“${example}”。`,

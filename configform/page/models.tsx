@@ -1,10 +1,10 @@
 import * as React from 'react';
-import { useObserved, usePage } from './context.ts';
+import { modelChoices, useObserved, usePage } from './context.ts';
 import { shownValues, unsavedValues } from './draft.ts';
-import { type ControlProps, Field } from './field.tsx';
+import { Field } from './field.tsx';
 import { Button, IconButton, Select } from './parts.tsx';
-import { asList, type FieldSchema, pick, valueAt } from './schema.ts';
-import type { Values } from './wire.ts';
+import { asList, type ControlProps, type FieldSchema, pick, valueAt } from './schema.ts';
+import type { Choice, Text, Values } from './wire.ts';
 
 /** An ordered list of entries, each with the fields that say which models it is for, and any settings. */
 export function ModelsControl({ path, schema, value, labelling }: ControlProps) {
@@ -44,20 +44,20 @@ export function ModelsControl({ path, schema, value, labelling }: ControlProps) 
             <IconButton
               icon="cross"
               text={{ en: 'Remove this model', zh: '移除这个模型' }}
-              act={() => rearrange((all) => all.toSpliced(index, 1), ':scope > button')}
+              act={() => rearrange((all) => all.toSpliced(index, 1), ':scope > .rg-line select')}
             />
           </span>
         </ModelEntry>
       ))}
-      <Button
-        {...labelling}
-        text={{ en: 'Add a model', zh: '添加模型' }}
-        act={() =>
-          rearrange(
-            (all) => [...all, Object.fromEntries(required.map((key) => [key, '']))],
-            `${card(entries.length)} input`,
-          )
-        }
+      <ChooseAndAdd
+        id={labelling.id}
+        prompt={{ en: 'Choose a model', zh: '选择模型' }}
+        choices={[
+          ...modelChoices(draft.state.saved?.models),
+          { id: '', name: { en: 'Another name, or a pattern', zh: '其他名称或通配模式' } },
+        ]}
+        action={{ en: 'Add a model', zh: '添加模型' }}
+        add={(match) => rearrange((all) => [...all, { match }], `${card(entries.length)} input`)}
       />
     </div>
   );
@@ -74,16 +74,9 @@ function ModelEntry({ path, fields, required, children: tools }: EntryProps) {
   const { draft, say } = usePage();
   const values = shownValues(useObserved(draft));
   const entry = valueAt(values, path) as Values;
-  const [chosen, setChosen] = React.useState('');
   const id = React.useId();
   const unset = fields.filter(([key]) => !(key in entry));
-  const prompt = { en: 'Choose a setting', zh: '选择一项设置' };
 
-  function add() {
-    // It starts from the value that the model has had so far.
-    if (unset.some(([key]) => key === chosen)) draft.edit(`${path}/${chosen}`, values[chosen]);
-    setChosen('');
-  }
   function remove(key: string) {
     draft.replace(`${path}/${key}`, undefined);
     draft.edit(
@@ -114,16 +107,35 @@ function ModelEntry({ path, fields, required, children: tools }: EntryProps) {
             />
           ),
       )}
-      <div className="rg-line">
-        <Select
-          id={id}
-          aria-label={say(prompt)}
-          value={chosen}
-          choose={setChosen}
-          choices={[{ id: '', name: prompt }, ...unset.map(([id, field]) => ({ id, name: field['x-form'].label }))]}
-        />
-        <Button text={{ en: 'Add setting', zh: '添加设置' }} aria-disabled={!chosen} act={add} />
-      </div>
+      <ChooseAndAdd
+        id={id}
+        prompt={{ en: 'Choose a setting', zh: '选择一项设置' }}
+        choices={unset.map(([id, field]) => ({ id, name: field['x-form'].label }))}
+        action={{ en: 'Add setting', zh: '添加设置' }}
+        // It starts from the value that the model has had so far.
+        add={(key) => draft.edit(`${path}/${key}`, values[key])}
+      />
+    </div>
+  );
+}
+
+interface ChooseAndAddProps {
+  id: string;
+  prompt: Text;
+  choices: Choice[];
+  action: Text;
+  add(choice: string): void;
+}
+
+function ChooseAndAdd({ id, prompt, choices, action, add }: ChooseAndAddProps) {
+  const { say } = usePage();
+  const [picked, setPicked] = React.useState<string>();
+  const chosen = (choices.find((choice) => choice.id === picked) ?? choices[0])?.id;
+  if (chosen === undefined) return null;
+  return (
+    <div className="rg-line rg-start">
+      <Select id={id} aria-label={say(prompt)} value={chosen} choose={setPicked} choices={choices} />
+      <Button text={action} act={() => add(chosen)} />
     </div>
   );
 }

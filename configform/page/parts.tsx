@@ -1,18 +1,24 @@
 // Small pieces that several parts of the page share.
 import * as React from 'react';
-import { onceOnly, useAction, usePage } from './context.ts';
-import type { Offer, Text } from './wire.ts';
+import { ignoringDoubleClick, useAction, usePage } from './context.ts';
+import type { Change, Choice, Offer, Text } from './wire.ts';
 
 export const productName: Text = { en: 'Repeat Guard', zh: '复读打断' };
 
-/** A warning. The engine marks commands with backticks. */
-export function Notice({ text }: { text: Text | undefined }) {
+/** Words of the engine, which marks commands and tools with backticks. */
+export function Marked({ text }: { text: Text }) {
   const { say } = usePage();
+  return say(text)
+    .split(/`([^`]+)`/)
+    .map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece));
+}
+
+/** A warning. */
+export function Notice({ text }: { text: Text | undefined }) {
   if (!text) return null;
-  const pieces = say(text).split(/`([^`]+)`/);
   return (
     <p className="rg-notice" role="alert">
-      {pieces.map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece))}
+      <Marked text={text} />
     </p>
   );
 }
@@ -25,7 +31,7 @@ interface ButtonProps extends React.ButtonHTMLAttributes<HTMLButtonElement> {
 export function Button({ text, act, ...attributes }: ButtonProps) {
   const { say } = usePage();
   return (
-    <button type="button" className="rg-button" onClick={onceOnly(act)} {...attributes}>
+    <button type="button" className="rg-button" onClick={ignoringDoubleClick(act)} {...attributes}>
       {say(text)}
     </button>
   );
@@ -44,7 +50,12 @@ export function ConfirmButton({ text, warning, yes, act }: { text: Text; warning
     <>
       <Button id={id} text={text} aria-expanded={asking} act={() => setAsking(!asking)} />
       {asking && (
-        <div className="rg-notice rg-confirm" role="alertdialog" aria-labelledby={id} aria-describedby={`${id}-why`}>
+        <div
+          className="rg-notice rg-line rg-wrap rg-confirm"
+          role="alertdialog"
+          aria-labelledby={id}
+          aria-describedby={`${id}-why`}
+        >
           <p id={`${id}-why`}>{say(warning)}</p>
           <Button text={{ en: 'Cancel', zh: '取消' }} autoFocus act={close} />
           <Button
@@ -62,14 +73,19 @@ export function ConfirmButton({ text, warning, yes, act }: { text: Text; warning
 }
 
 /** A change to the settings that the engine proposes. Once it is made, the same button takes it back. */
-export function OfferButton({ offer: { note, label, change } }: { offer: Offer }) {
+export function OfferButton({ offer: { note, label, change, undo } = {} }: { offer?: Offer }) {
   const { ask, say } = usePage();
   const [problem, run] = useAction();
+  const [wayBack, setWayBack] = React.useState<Change>();
+  const [text, next] = wayBack ? [{ en: 'Undo', zh: '撤销' }, wayBack] : [label, change];
+  async function apply(change: Change) {
+    if (await run(ask('apply', change))) setWayBack(wayBack ? undefined : undo);
+  }
   return (
     <div className="rg-offer">
       <p>
         <span role="status">{note && `${say(note)} `}</span>
-        <Button text={label} className="rg-link" act={() => run(ask('apply', change))} />
+        {text && next && <Button text={text} className="rg-link" act={() => apply(next)} />}
       </p>
       <Notice text={problem} />
     </div>
@@ -101,7 +117,7 @@ export function CutExcerpt({ before = '', after = '' }: { before?: string; after
 }
 
 interface SelectProps extends React.SelectHTMLAttributes<HTMLSelectElement> {
-  choices: { id: string; name: Text }[];
+  choices: Choice[];
   choose(id: string): void;
 }
 
@@ -140,14 +156,20 @@ export function Icon({ name }: { name: keyof typeof icons }) {
 export function IconButton({ icon, text, act, ...attributes }: ButtonProps & { icon: keyof typeof icons }) {
   const label = usePage().say(text);
   return (
-    <button type="button" className="rg-icon-button" aria-label={label} onClick={onceOnly(act)} {...attributes}>
+    <button
+      type="button"
+      className="rg-icon-button"
+      aria-label={label}
+      onClick={ignoringDoubleClick(act)}
+      {...attributes}
+    >
       <Icon name={icon} />
     </button>
   );
 }
 
 /** Figures side by side, each under its name. */
-export function Figures({ figures }: { figures: { id: string; name: Text; value: string }[] }) {
+export function Figures({ figures }: { figures: (Choice & { value: string })[] }) {
   const { say } = usePage();
   return (
     <dl className="rg-figures">

@@ -91,7 +91,7 @@ function Report({ report }: { report: PastReport }) {
       ))}
       {report.phrases.length > 0 && <h4>{say({ en: 'Suggested phrases', zh: '建议添加的短句' })}</h4>}
       {report.phrases.map((offer) => (
-        <OfferButton key={offer.change.phrase} offer={offer} />
+        <OfferButton key={offer.subject} offer={offer} />
       ))}
     </div>
   );

@@ -1,5 +1,5 @@
 // The part of the settings' JSON Schema from which the form is drawn, and how a value in them is reached.
-import type { Text } from './wire.ts';
+import type { Text, Values } from './wire.ts';
 
 export interface FieldSchema {
   type: 'string' | 'integer' | 'boolean' | 'array';
@@ -21,6 +21,15 @@ export interface FieldSchema {
 export interface Schema {
   properties: Record<string, FieldSchema>;
   'x-groups': { id: string; label: Text }[];
+  'x-presets': { label: Text; values: Values }[];
+}
+
+export interface ControlProps {
+  path: string;
+  schema: FieldSchema;
+  value: unknown;
+  /** Ties the control to its label, help and error. */
+  labelling: { id: string; 'aria-describedby': string; 'aria-invalid': boolean };
 }
 
 /** A path is a setting's key, then indexes and keys within its value, with a slash between them. */
@@ -44,7 +53,7 @@ export const pick = <Value>(record: Record<string, Value>, keep: (key: string, v
   Object.fromEntries(Object.entries(record).filter(([key, value]) => keep(key, value)));
 
 /** The engine sends an object's keys sorted, and the form adds them in any order. */
-export const fingerprint = (value: unknown) =>
+const fingerprint = (value: unknown) =>
   JSON.stringify(value, (_, inner) =>
     inner?.constructor === Object ? Object.fromEntries(Object.entries(inner).sort()) : inner,
   );
@@ -61,9 +70,17 @@ export function mergeLists(base: unknown, mine: unknown, theirs: unknown): unkno
   return merged;
 }
 
+/** The same for entries of models. Two for one model become one, since the second would never be used. */
+export function mergeModels(...sides: [base: unknown, mine: unknown, theirs: unknown]): Values[] {
+  const names = (side: unknown) => asList<Values>(side).map(({ match }) => match);
+  return mergeLists(names(sides[0]), names(sides[1]), names(sides[2])).map((name) => {
+    const [base = {}, mine, theirs] = sides.map((side) => asList<Values>(side).find(({ match }) => match === name));
+    if (!mine || !theirs) return { ...mine, ...theirs };
+    const keptByMe = pick(theirs, (key) => key in mine || !(key in base));
+    return { ...keptByMe, ...pick(mine, (key, value) => !same(value, base[key])) };
+  });
+}
+
 /** Whether a setting is a list whose order means nothing, so that two changes to it never conflict. */
 export const isSet = (field?: FieldSchema) =>
   field?.type === 'array' && !['command', 'models'].includes(field['x-form'].widget ?? '');
-
-export const labelOf = (schema: Schema, path: string): Text =>
-  schema.properties[keyOf(path)]?.['x-form'].label ?? { en: path, zh: path };

@@ -1,7 +1,7 @@
 import * as React from 'react';
 import { lastDays } from './chart.tsx';
-import { askStatus, engineAnswers, failureText, type Status } from './connection.ts';
-import { Live, type PageContext, useObserved, usePage } from './context.ts';
+import { askStatus, engineAnswers, failureText, type Status, troublesOf } from './connection.ts';
+import { Live, type PageContext, type SlotProps, useObserved, usePage } from './context.ts';
 import { Form } from './form.tsx';
 import { History } from './history.tsx';
 import { ImportNotice } from './importnotice.tsx';
@@ -14,32 +14,32 @@ import { TryIt } from './tryit.tsx';
 import type { Activity, FormResult, Text } from './wire.ts';
 
 /** Settings → Repeat Guard. */
-export function Section() {
+export function Section(slot: SlotProps) {
   const page = usePage();
   const feed = React.useMemo(() => settingsFeed(page), [page]);
   const view = useObserved(feed);
   const { status, form, activity, problem } = view;
   const schema = form?.schema as Schema | undefined;
-  const circumstances = JSON.stringify([status?.state, status?.warnings, activity?.problem]);
+  const unsaid = status?.warnings?.some(({ en }) => en === activity?.problem?.en) ? undefined : activity?.problem;
   return (
-    <Live.Provider value={{ tick: view, circumstances, refresh: feed.refresh }}>
-      <div className="rg rg-page" data-testid="repeat-guard-page">
+    <Live.Provider value={{ tick: view, troubles: troublesOf(status), refresh: feed.refresh }}>
+      <div className="rg rg-stack rg-page" data-testid="repeat-guard-page">
         <h2>{page.say(productName)}</h2>
-        <p className="rg-intro">
+        <p className="rg-reason">
           {page.say({
-            en: 'Cuts reasoning loops and spinning tool calls, and puts the agent back to work.',
-            zh: '打断思考中的循环和原地打转的工具调用，让智能体继续完成任务。',
+            en: 'Cuts loops, stops tool calls that get nowhere, and continues stalls.',
+            zh: '打断循环，制止原地打转的工具调用，半途停下时让模型继续。',
           })}
         </p>
         <StatusCard status={status} activity={activity} />
-        <Notice text={problem ?? activity?.problem} />
+        <Notice text={problem ?? unsaid} />
         {schema && activity && (
           <>
             {form?.imported && <ImportNotice note={form.imported} schema={schema} />}
             <Form schema={schema} />
-            <TryIt schema={schema} models={activity.byModel.map(({ id }) => id)} />
+            <TryIt />
             <PastSessions />
-            <History activity={activity} />
+            <History activity={activity} {...slot} />
           </>
         )}
       </div>

@@ -1,8 +1,8 @@
 import * as React from 'react';
 import type { Status } from './connection.ts';
 import { formatNumber, formatTime, useAction, usePage } from './context.ts';
-import { ConfirmButton, Figures, Notice } from './parts.tsx';
-import type { Activity, Text } from './wire.ts';
+import { ConfirmButton, Figures, Marked, Notice } from './parts.tsx';
+import type { Activity, GuardState, Text } from './wire.ts';
 
 export const stateNames: Record<Status['state'], Text> = {
   guarding: { en: 'Guarding', zh: '守护中' },
@@ -15,20 +15,33 @@ export const stateNames: Record<Status['state'], Text> = {
 
 export function StatusCard({ status, activity }: { status?: Status; activity?: Activity }) {
   const { say } = usePage();
-  const { state, engineVersion, dshVersion, reason, warnings } = status ?? {};
+  const { state, byState, engineVersion, dshVersion, reason, warnings } = status ?? {};
   const versions = [
     engineVersion && say({ en: `Engine ${engineVersion}`, zh: `引擎 ${engineVersion}` }),
     dshVersion && `dsh ${dshVersion}`,
   ];
+  const name = byState ? { en: 'Differs by model', zh: '因模型而异' } : state && stateNames[state];
   return (
     <>
       <div className="rg-card">
         <div className="rg-status" data-testid="guard-status" data-state={state} role="status">
           <div className="rg-line rg-wrap">
-            <span className="rg-state">{say(state ? stateNames[state] : { en: 'Checking…', zh: '正在检查…' })}</span>
+            <span className="rg-line rg-state">{say(name ?? { en: 'Checking…', zh: '正在检查…' })}</span>
             <span className="rg-help">{versions.filter(Boolean).join(' · ')}</span>
           </div>
-          {reason && <p className="rg-reason">{say(reason)}</p>}
+          {Object.entries(byState ?? {}).map(([state, models]) => {
+            const { en, zh } = stateNames[state as GuardState];
+            return (
+              <p key={state} className="rg-reason">
+                {say({ en: `${en}: ${models.en}`, zh: `${zh}：${models.zh}` })}
+              </p>
+            );
+          })}
+          {reason && (
+            <p className="rg-reason">
+              <Marked text={reason} />
+            </p>
+          )}
         </div>
         {activity && <Counters activity={activity} />}
       </div>
@@ -44,7 +57,7 @@ function Counters({ activity: { counters, since } }: { activity: Activity }) {
   const [problem, run] = useAction();
   const time = since && formatTime(since, language);
   return (
-    <div className="rg-counters">
+    <div className="rg-entry rg-counters">
       <div className="rg-line rg-wrap">
         <Figures figures={counters.map((counter) => ({ ...counter, value: formatNumber(counter.count) }))} />
         <ConfirmButton

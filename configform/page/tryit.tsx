@@ -1,25 +1,25 @@
 import * as React from 'react';
 import { failureText } from './connection.ts';
-import { formatNumber, Live, useObserved, usePage } from './context.ts';
+import { Live, modelChoices, useObserved, usePage } from './context.ts';
 import { typingPauseMs, unsavedValues } from './draft.ts';
 import { Observable } from './observable.ts';
-import { CutExcerpt, Notice, Select } from './parts.tsx';
-import { labelOf, type Schema } from './schema.ts';
-import type { TryParams, TryResult, Where } from './wire.ts';
+import { CutExcerpt, Marked, Notice, OfferButton, Select } from './parts.tsx';
+import type { TryResult, Where } from './wire.ts';
 
 // Outside React, so that it outlasts closing Settings.
-const sample = new Observable<Omit<TryParams, 'values'>>({ text: '', model: '', where: 'reasoning', context: '' });
+const sample = new Observable({ text: '', model: '', part: 'reasoning', context: '' });
 
 const parts = [
   { id: 'reasoning', name: { en: 'Reasoning', zh: '思考' } },
-  { id: 'answer', name: { en: 'Answer', zh: '回答' } },
+  { id: 'finished', name: { en: 'A finished reply', zh: '已结束的回复' } },
+  { id: 'answer', name: { en: 'Text before a call', zh: '调用前的文字' } },
   { id: 'arguments', name: { en: 'Tool arguments', zh: '工具参数' } },
 ];
 
 /** Judges a pasted text again whenever it or the form changes. */
-export function TryIt({ schema, models }: { schema: Schema; models: string[] }) {
+export function TryIt() {
   const { ask, draft, say } = usePage();
-  const { circumstances } = React.useContext(Live);
+  const troubles = React.useContext(Live).troubles.join();
   const [state, asked] = [useObserved(draft), useObserved(sample)];
   const [trial, setTrial] = React.useState<TryResult>();
   const id = React.useId();
@@ -28,7 +28,9 @@ export function TryIt({ schema, models }: { schema: Schema; models: string[] }) 
     if (!asked.text.trim()) return setTrial(undefined);
     let stale = false;
     const timer = window.setTimeout(async () => {
-      const result = await ask('try', { ...asked, values: unsavedValues(state) }).catch((failure) => ({
+      const { part, ...written } = asked;
+      const place = part === 'finished' ? ({ where: 'answer', finished: true } as const) : { where: part as Where };
+      const result = await ask('try', { ...written, ...place, values: unsavedValues(state) }).catch((failure) => ({
         problem: failureText(failure),
       }));
       if (!stale) setTrial(result);
@@ -37,15 +39,15 @@ export function TryIt({ schema, models }: { schema: Schema; models: string[] }) 
       stale = true;
       window.clearTimeout(timer);
     };
-  }, [ask, asked, state, circumstances]);
+  }, [ask, asked, state, troubles]);
 
-  const box = (key: 'text' | 'model' | 'context') => ({
+  const box = (key: 'text' | 'context') => ({
     className: 'rg-input',
     spellCheck: false,
     value: asked[key],
     onChange: (event: { target: { value: string } }) => sample.update({ [key]: event.target.value }),
   });
-  const named = (name: string) => ({ 'aria-label': name, placeholder: name });
+  const request = say({ en: 'Your message (optional)', zh: '你发的消息（可选）' });
   return (
     <section className="rg-section">
       <h3>
@@ -53,59 +55,38 @@ export function TryIt({ schema, models }: { schema: Schema; models: string[] }) 
       </h3>
       <p className="rg-help" id={`${id}-help`}>
         {say({
-          en: 'Paste what a model wrote to see where the settings above, saved or not, would cut it.',
-          zh: '粘贴模型写的一段内容，看看按上面的设置（无论是否已保存）会在哪里打断。',
+          en: 'Paste what a model wrote to see what a new turn would do with it, under the settings above, saved or not.',
+          zh: '粘贴模型写的一段内容，看看按上面的设置（无论是否已保存），新的回合会如何处理它。',
         })}
       </p>
       <textarea {...box('text')} id={id} aria-describedby={`${id}-help`} rows={4} />
-      <div className="rg-filters">
-        <input {...box('context')} {...named(say({ en: 'Your message (optional)', zh: '你发的消息（可选）' }))} />
-        <input
-          {...box('model')}
-          {...named(say({ en: 'Model (optional)', zh: '模型（可选）' }))}
-          list={`${id}-models`}
+      <div className="rg-line rg-wrap rg-start">
+        <input {...box('context')} aria-label={request} placeholder={request} />
+        <Select
+          aria-label={say({ en: 'Model to try', zh: '要试的模型' })}
+          value={asked.model}
+          choices={[{ id: '', name: { en: 'Default model', zh: '默认模型' } }, ...modelChoices(state.saved?.models)]}
+          choose={(model) => sample.update({ model })}
         />
         <Select
           aria-label={say({ en: 'Part of the reply', zh: '回复的哪一部分' })}
-          value={asked.where}
+          value={asked.part}
           choices={parts}
-          choose={(where) => sample.update({ where: where as Where })}
+          choose={(part) => sample.update({ part })}
         />
       </div>
-      <datalist id={`${id}-models`}>
-        {models.map((model) => (
-          <option key={model} value={model} />
-        ))}
-      </datalist>
       <div className="rg-entry" role="status" data-testid="trial">
-        {trial && <Verdict trial={trial} schema={schema} />}
-      </div>
-    </section>
-  );
-}
-
-function Verdict({ trial: { problem, errors, cut, spared }, schema }: { trial: TryResult; schema: Schema }) {
-  const { say } = usePage();
-  const [path, fault] = Object.entries(errors ?? {})[0] ?? [];
-  if (problem) return <Notice text={problem} />;
-  if (path && fault) {
-    const label = labelOf(schema, path);
-    return <Notice text={{ en: `${label.en}: ${fault.en}`, zh: `${label.zh}：${fault.zh}` }} />;
-  }
-  if (!cut) return <p>{say({ en: 'This would not be cut.', zh: '这段内容不会被打断。' })}</p>;
-  const [at, keep] = [cut.at, cut.keep].map(formatNumber);
-  return (
-    <>
-      <p>
-        {say(
-          spared ?? {
-            en: `Cut at character ${at}, keeping the first ${keep}.`,
-            zh: `会在第 ${at} 个字符处打断，保留前 ${keep} 个字符。`,
-          },
+        <Notice text={trial?.problem} />
+        {trial?.verdict && <p>{say(trial.verdict)}</p>}
+        {trial?.reason && (
+          <p className="rg-reason">
+            <Marked text={trial.reason} />
+          </p>
         )}
-      </p>
-      <p className="rg-reason">{say(cut.reason)}</p>
-      <CutExcerpt before={cut.before} after={cut.after} />
-    </>
+        <CutExcerpt before={trial?.before} after={trial?.after} />
+        {trial?.using && <p className="rg-help">{say(trial.using)}</p>}
+      </div>
+      <OfferButton key={Object.values(asked).join()} offer={trial?.offer} />
+    </section>
   );
 }

@@ -2,12 +2,11 @@
 
 import { offerControls } from './dsh/controls.ts';
 import { hostFacts, trustedEnvironment } from './dsh/host.ts';
-import { Routes } from './dsh/route.ts';
+import { interceptRequests } from './dsh/requests.ts';
 import { Sessions } from './dsh/sessions.ts';
 import { guardStreams } from './dsh/stream.ts';
 import { guardTools } from './dsh/tools.ts';
 import type { Context } from './dsh/types.ts';
-import { Batcher } from './engine/batcher.ts';
 import { Engine } from './engine/engine.ts';
 import { places } from './engine/locate.ts';
 import { messageOf, say } from './report.ts';
@@ -18,20 +17,15 @@ export async function apply(ctx: Context): Promise<void> {
   // A plugin that throws while loading stops dsh from booting.
   try {
     const engine = new Engine(
-      places(import.meta.url, ctx.get('dshHomePath')?.(), trustedEnvironment(ctx)),
+      places(import.meta.url, 'dsh', ctx.get('dshHomePath')?.(), trustedEnvironment(ctx)),
       hostFacts(ctx),
     );
     ctx.effect(() => () => engine.stop());
-    const bridge = {
-      ctx,
-      engine,
-      batcher: new Batcher(),
-      routes: new Routes(ctx),
-      sessions: new Sessions(ctx, engine),
-    };
-    bridge.sessions.subscribe();
-    guardStreams(bridge);
-    guardTools(bridge);
+    const sessions = new Sessions(ctx, engine);
+    sessions.subscribe();
+    guardStreams(ctx, sessions);
+    interceptRequests(ctx, sessions);
+    guardTools(ctx, sessions);
     offerControls(ctx, engine);
     await engine.start();
   } catch (error) {

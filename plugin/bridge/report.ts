@@ -1,8 +1,15 @@
 import type { Text } from './wire.ts';
 
-/** Writes one line to stderr. Stdout is the answer in headless runs. */
+/** Stdout is the answer in headless runs. */
+let write = (line: string): unknown => process.stderr.write(`${line}\n`);
+
+/** For an agent whose terminal UI stderr would garble. */
+export function sayThrough(sink: typeof write): void {
+  write = sink;
+}
+
 export function say(line: string): void {
-  process.stderr.write(`[Repeat Guard] ${line.replace(/\p{Cc}+/gu, ' ')}\n`);
+  write(`[Repeat Guard] ${line.replace(/\p{Cc}+/gu, ' ')}`);
 }
 
 export function messageOf(error: unknown): string {
@@ -25,7 +32,7 @@ export function reportFault(place: string, error: unknown): void {
   say(en);
 }
 
-/** Runs work that must never throw into dsh. */
+/** Runs work that must never throw into the agent. */
 export function safely<T>(place: string, work: () => T): T | undefined {
   try {
     return work();

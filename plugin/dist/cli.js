@@ -2,6 +2,7 @@
 
 // plugin/bridge/cli.ts
 import { spawnSync } from "node:child_process";
+import { parseArgs } from "node:util";
 
 // plugin/bridge/engine/locate.ts
 import { execFile } from "node:child_process";
@@ -13,9 +14,10 @@ import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 // plugin/bridge/report.ts
-function say(line) {
-  process.stderr.write(`[Repeat Guard] ${line.replace(new RegExp("\\p{Cc}+", "gu"), " ")}
+var write = (line) => process.stderr.write(`${line}
 `);
+function say(line) {
+  write(`[Repeat Guard] ${line.replace(new RegExp("\\p{Cc}+", "gu"), " ")}`);
 }
 function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
@@ -28,23 +30,30 @@ var Outage = class _Outage extends Error {
     super(reason.en);
     this.reason = reason;
   }
-  static from(error) {
+  static from(error, platform = process.platform) {
     if (error instanceof _Outage) return error;
     const cause = messageOf(error);
+    if (platform === "win32" && /^spawn.* UNKNOWN$/.test(cause)) {
+      return new _Outage({
+        en: "Windows did not let the engine start (spawn UNKNOWN). It is unsigned, so Smart App Control or an application control policy may have blocked it; see Windows Security → App & browser control",
+        zh: "Windows 阻止了引擎启动（spawn UNKNOWN）。引擎没有数字签名，可能被“智能应用控制”或应用程序控制策略拦截，请查看“Windows 安全中心 → 应用和浏览器控制”"
+      });
+    }
     return new _Outage({ en: `the engine could not start: ${cause}`, zh: `引擎无法启动：${cause}` });
   }
 };
 
 // plugin/bridge/engine/locate.ts
 var KEEP_OTHER_ENGINES_MS = 30 * 24 * 3600 * 1e3;
-function places(entry, dshHome, env = process.env) {
-  const configured = env.DSH_HOME?.trim() || "~/.dsh";
-  return {
-    packageRoot: fileURLToPath(new URL("../..", entry)),
-    dshHome: dshHome ?? resolve(configured.replace(/^~(?=$|[\\/])/, homedir)),
-    platform: process.platform,
-    env
-  };
+var AGENTS = {
+  dsh: { homeVariable: "DSH_HOME", defaultHome: "~/.dsh", install: "dsh plugin add" },
+  pi: { homeVariable: "PI_CODING_AGENT_DIR", defaultHome: "~/.pi/agent", install: "pi install" }
+};
+function places(entry, agent, knownHome, env = process.env) {
+  const { homeVariable, defaultHome } = AGENTS[agent];
+  const home = knownHome ?? resolve((env[homeVariable]?.trim() || defaultHome).replace(/^~(?=$|[\\/])/, homedir));
+  const packageRoot = fileURLToPath(new URL("../..", entry));
+  return { agent, packageRoot, home, platform: process.platform, env: { ...env, [homeVariable]: home } };
 }
 async function locateEngine(at, signal) {
   if (at.env.REPEAT_GUARD_ENGINE) return resolve(at.env.REPEAT_GUARD_ENGINE);
@@ -78,7 +87,7 @@ async function sourceFiles(root) {
 async function cached(at, inputs, make) {
   const digest = createHash("sha256").update(`${at.platform}-${process.arch}`);
   for (const input of inputs) digest.update(await readFile(input));
-  const engines = join(at.dshHome, "repeat-guard", "engines");
+  const engines = join(at.home, "repeat-guard", "engines");
   const engine = join(engines, digest.digest("hex").slice(0, 16), engineName(at));
   if (existsSync(engine)) return engine;
   await succeeds(removeOld(engines));
@@ -101,6 +110,7 @@ async function removeOld(engines) {
 }
 function build(at, output, signal) {
   const env = { ...at.env, CGO_ENABLED: "0", GOWORK: "off", GOOS: "", GOARCH: "" };
+  const { install } = AGENTS[at.agent];
   const flags = ["build", "-mod=readonly", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", output, "."];
   return new Promise((built, failed) => {
     const go = execFile("go", flags, { cwd: at.packageRoot, env, signal, windowsHide: true }, (error, _out, stderr) => {
@@ -111,8 +121,8 @@ function build(at, output, signal) {
       if (error.code === "ENOENT") {
         return failed(
           new Outage({
-            en: "this install has no prebuilt engine, and Go is not on PATH. Install the release tarball with `dsh plugin add`, or install Go 1.26 or later and restart dsh",
-            zh: "此安装不含预编译的引擎，PATH 中也找不到 Go。请用 `dsh plugin add` 安装发布的压缩包，或安装 Go 1.26 及以上版本后重启 dsh"
+            en: `this install has no prebuilt engine, and Go is not on PATH. Install the release tarball with \`${install}\`, or install Go 1.26 or later and restart ${at.agent}`,
+            zh: `此安装不含预编译的引擎，PATH 中也找不到 Go。请用 \`${install}\` 安装发布的压缩包，或安装 Go 1.26 及以上版本后重启 ${at.agent}`
           })
         );
       }
@@ -125,9 +135,9 @@ function build(at, output, signal) {
 
 // plugin/bridge/cli.ts
 try {
-  const { status, error } = spawnSync(await locateEngine(places(import.meta.url)), process.argv.slice(2), {
-    stdio: "inherit"
-  });
+  const { agent } = parseArgs({ options: { agent: { type: "string" } }, strict: false }).values;
+  const engine = await locateEngine(places(import.meta.url, String(agent).toLowerCase() === "pi" ? "pi" : "dsh"));
+  const { status, error } = spawnSync(engine, process.argv.slice(2), { stdio: "inherit" });
   if (error) throw error;
   process.exitCode = status ?? 1;
 } catch (error) {

@@ -77,6 +77,8 @@ function failureText(failure) {
 }
 var askStatus = (ask, params) => ask("status", params).catch((failure) => ({ state: "unreachable", reason: failureText(failure) }));
 var engineAnswers = ({ state }) => !["starting", "down", "unreachable"].includes(state);
+var noEngine = "no engine";
+var troublesOf = (status) => status && !engineAnswers(status) ? [noEngine] : (status?.warnings ?? []).map(({ en }) => en);
 
 // configform/page/context.ts
 var React = __toESM(require("react"), 1);
@@ -86,8 +88,16 @@ function usePage() {
   if (!page) throw new Error("usePage needs a Page provider");
   return page;
 }
-var Live = React.createContext({ tick: 0, circumstances: "", refresh() {
+var Live = React.createContext({ tick: 0, troubles: [], refresh() {
 } });
+function useWhenMended(forget) {
+  const { troubles } = React.useContext(Live);
+  const earlier = React.useRef(troubles);
+  React.useEffect(() => {
+    if (!troubles.includes(noEngine) && earlier.current.some((trouble) => !troubles.includes(trouble))) forget();
+    earlier.current = troubles;
+  });
+}
 function useObserved(source) {
   const subscribe = React.useCallback((listener) => source.subscribe(listener), [source]);
   return React.useSyncExternalStore(subscribe, () => source.state);
@@ -109,18 +119,25 @@ function useAnswer(method, params) {
   return answer.value;
 }
 function useAction() {
-  const { circumstances, refresh } = React.useContext(Live);
+  const { refresh } = React.useContext(Live);
   const [problem, setProblem] = React.useState();
-  React.useEffect(() => setProblem(void 0), [circumstances]);
+  useWhenMended(() => setProblem(void 0));
   async function run(request) {
-    setProblem(await request.then((result) => result.problem, failureText));
+    const problem2 = await request.then((result) => result.problem, failureText);
+    setProblem(problem2);
     refresh();
+    return !problem2;
   }
   return [problem, run];
 }
-var onceOnly = (act) => (event) => {
+var ignoringDoubleClick = (act) => (event) => {
   if (event.detail < 2) act();
 };
+var modelChoices = (models = []) => models.map(({ id, provider, name = id }) => {
+  const shared = models.filter((other) => other.id === id).length > 1;
+  const shown = shared ? `${name} (${provider})` : name;
+  return { id: shared ? `${provider}/${id}` : id, name: { en: shown, zh: shown } };
+});
 var formatNumber = (count) => count.toLocaleString("en");
 function formatTime(time, language) {
   return new Date(time).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
@@ -132,15 +149,17 @@ var React3 = __toESM(require("react"), 1);
 // configform/page/parts.tsx
 var React2 = __toESM(require("react"), 1);
 var productName = { en: "Repeat Guard", zh: "复读打断" };
-function Notice({ text }) {
+function Marked({ text }) {
   const { say } = usePage();
+  return say(text).split(/`([^`]+)`/).map((piece, index) => index % 2 ? /* @__PURE__ */ React2.createElement("code", { key: index }, piece) : piece);
+}
+function Notice({ text }) {
   if (!text) return null;
-  const pieces = say(text).split(/`([^`]+)`/);
-  return /* @__PURE__ */ React2.createElement("p", { className: "rg-notice", role: "alert" }, pieces.map((piece, index) => index % 2 ? /* @__PURE__ */ React2.createElement("code", { key: index }, piece) : piece));
+  return /* @__PURE__ */ React2.createElement("p", { className: "rg-notice", role: "alert" }, /* @__PURE__ */ React2.createElement(Marked, { text }));
 }
 function Button({ text, act, ...attributes }) {
   const { say } = usePage();
-  return /* @__PURE__ */ React2.createElement("button", { type: "button", className: "rg-button", onClick: onceOnly(act), ...attributes }, say(text));
+  return /* @__PURE__ */ React2.createElement("button", { type: "button", className: "rg-button", onClick: ignoringDoubleClick(act), ...attributes }, say(text));
 }
 function ConfirmButton({ text, warning, yes, act }) {
   const { say } = usePage();
@@ -150,22 +169,38 @@ function ConfirmButton({ text, warning, yes, act }) {
     setAsking(false);
     document.getElementById(id)?.focus();
   }
-  return /* @__PURE__ */ React2.createElement(React2.Fragment, null, /* @__PURE__ */ React2.createElement(Button, { id, text, "aria-expanded": asking, act: () => setAsking(!asking) }), asking && /* @__PURE__ */ React2.createElement("div", { className: "rg-notice rg-confirm", role: "alertdialog", "aria-labelledby": id, "aria-describedby": `${id}-why` }, /* @__PURE__ */ React2.createElement("p", { id: `${id}-why` }, say(warning)), /* @__PURE__ */ React2.createElement(Button, { text: { en: "Cancel", zh: "取消" }, autoFocus: true, act: close }), /* @__PURE__ */ React2.createElement(
-    Button,
+  return /* @__PURE__ */ React2.createElement(React2.Fragment, null, /* @__PURE__ */ React2.createElement(Button, { id, text, "aria-expanded": asking, act: () => setAsking(!asking) }), asking && /* @__PURE__ */ React2.createElement(
+    "div",
     {
-      text: yes,
-      className: "rg-button rg-danger",
-      act: () => {
-        close();
-        act();
+      className: "rg-notice rg-line rg-wrap rg-confirm",
+      role: "alertdialog",
+      "aria-labelledby": id,
+      "aria-describedby": `${id}-why`
+    },
+    /* @__PURE__ */ React2.createElement("p", { id: `${id}-why` }, say(warning)),
+    /* @__PURE__ */ React2.createElement(Button, { text: { en: "Cancel", zh: "取消" }, autoFocus: true, act: close }),
+    /* @__PURE__ */ React2.createElement(
+      Button,
+      {
+        text: yes,
+        className: "rg-button rg-danger",
+        act: () => {
+          close();
+          act();
+        }
       }
-    }
-  )));
+    )
+  ));
 }
-function OfferButton({ offer: { note, label, change } }) {
+function OfferButton({ offer: { note, label, change, undo } = {} }) {
   const { ask, say } = usePage();
   const [problem, run] = useAction();
-  return /* @__PURE__ */ React2.createElement("div", { className: "rg-offer" }, /* @__PURE__ */ React2.createElement("p", null, /* @__PURE__ */ React2.createElement("span", { role: "status" }, note && `${say(note)} `), /* @__PURE__ */ React2.createElement(Button, { text: label, className: "rg-link", act: () => run(ask("apply", change)) })), /* @__PURE__ */ React2.createElement(Notice, { text: problem }));
+  const [wayBack, setWayBack] = React2.useState();
+  const [text, next] = wayBack ? [{ en: "Undo", zh: "撤销" }, wayBack] : [label, change];
+  async function apply2(change2) {
+    if (await run(ask("apply", change2))) setWayBack(wayBack ? void 0 : undo);
+  }
+  return /* @__PURE__ */ React2.createElement("div", { className: "rg-offer" }, /* @__PURE__ */ React2.createElement("p", null, /* @__PURE__ */ React2.createElement("span", { role: "status" }, note && `${say(note)} `), text && next && /* @__PURE__ */ React2.createElement(Button, { text, className: "rg-link", act: () => apply2(next) })), /* @__PURE__ */ React2.createElement(Notice, { text: problem }));
 }
 var [shownLines, shownDroppedChars] = [4, 160];
 function CutExcerpt({ before = "", after = "" }) {
@@ -193,7 +228,17 @@ function Icon({ name }) {
 }
 function IconButton({ icon, text, act, ...attributes }) {
   const label = usePage().say(text);
-  return /* @__PURE__ */ React2.createElement("button", { type: "button", className: "rg-icon-button", "aria-label": label, onClick: onceOnly(act), ...attributes }, /* @__PURE__ */ React2.createElement(Icon, { name: icon }));
+  return /* @__PURE__ */ React2.createElement(
+    "button",
+    {
+      type: "button",
+      className: "rg-icon-button",
+      "aria-label": label,
+      onClick: ignoringDoubleClick(act),
+      ...attributes
+    },
+    /* @__PURE__ */ React2.createElement(Icon, { name: icon })
+  );
 }
 function Figures({ figures }) {
   const { say } = usePage();
@@ -205,7 +250,7 @@ function EntryView({ entry, inSession }) {
   const { say, language } = usePage();
   const { heading, outcome, outcomeName, remedy, time, model, session, title, parent, offer } = entry;
   const name = title || session?.replace(/^session-/, "").slice(0, 8);
-  return /* @__PURE__ */ React3.createElement("li", { className: "rg-entry", "data-testid": "history-entry" }, /* @__PURE__ */ React3.createElement("div", { className: "rg-line" }, /* @__PURE__ */ React3.createElement("span", null, say(heading)), outcomeName && /* @__PURE__ */ React3.createElement("span", { className: "rg-badge", "data-outcome": outcome }, say(outcomeName))), /* @__PURE__ */ React3.createElement("p", { className: "rg-help rg-facts" }, !inSession && /* @__PURE__ */ React3.createElement("time", { dateTime: time }, formatTime(time, language)), session && session !== inSession && /* @__PURE__ */ React3.createElement("span", { title: session }, parent ? say({ en: `Subagent: ${name}`, zh: `子代理：${name}` }) : name), model && /* @__PURE__ */ React3.createElement("span", null, model), remedy && /* @__PURE__ */ React3.createElement("span", null, say({ en: `Remedy: ${remedy.en}`, zh: `对策：${remedy.zh}` }))), /* @__PURE__ */ React3.createElement("p", { className: "rg-reason" }, say(entry.reason)), /* @__PURE__ */ React3.createElement(CutExcerpt, { before: entry.before, after: entry.after }), offer && /* @__PURE__ */ React3.createElement(OfferButton, { offer }));
+  return /* @__PURE__ */ React3.createElement("li", { className: "rg-entry", "data-testid": "history-entry" }, /* @__PURE__ */ React3.createElement("div", { className: "rg-line" }, /* @__PURE__ */ React3.createElement("span", null, say(heading)), outcomeName && /* @__PURE__ */ React3.createElement("span", { className: "rg-badge", "data-outcome": entry.recoveredBy ?? outcome }, say(outcomeName))), /* @__PURE__ */ React3.createElement("p", { className: "rg-help rg-facts" }, !inSession && /* @__PURE__ */ React3.createElement("time", { dateTime: time }, formatTime(time, language)), session && session !== inSession && /* @__PURE__ */ React3.createElement("span", { title: session }, parent ? say({ en: `Subagent: ${name}`, zh: `子代理：${name}` }) : name), model && /* @__PURE__ */ React3.createElement("span", { title: model }, entry.modelName ?? model), remedy && /* @__PURE__ */ React3.createElement("span", null, say({ en: `Remedy: ${remedy.en}`, zh: `对策：${remedy.zh}` }))), /* @__PURE__ */ React3.createElement("p", { className: "rg-reason" }, /* @__PURE__ */ React3.createElement(Marked, { text: entry.reason })), /* @__PURE__ */ React3.createElement(CutExcerpt, { before: entry.before, after: entry.after }), offer && /* @__PURE__ */ React3.createElement(OfferButton, { offer }));
 }
 function useShowMore(first) {
   const [limit, setLimit] = React3.useState(first);
@@ -282,18 +327,22 @@ var stateNames = {
 };
 function StatusCard({ status, activity }) {
   const { say } = usePage();
-  const { state, engineVersion, dshVersion, reason, warnings } = status ?? {};
+  const { state, byState, engineVersion, dshVersion, reason, warnings } = status ?? {};
   const versions = [
     engineVersion && say({ en: `Engine ${engineVersion}`, zh: `引擎 ${engineVersion}` }),
     dshVersion && `dsh ${dshVersion}`
   ];
-  return /* @__PURE__ */ React4.createElement(React4.Fragment, null, /* @__PURE__ */ React4.createElement("div", { className: "rg-card" }, /* @__PURE__ */ React4.createElement("div", { className: "rg-status", "data-testid": "guard-status", "data-state": state, role: "status" }, /* @__PURE__ */ React4.createElement("div", { className: "rg-line rg-wrap" }, /* @__PURE__ */ React4.createElement("span", { className: "rg-state" }, say(state ? stateNames[state] : { en: "Checking…", zh: "正在检查…" })), /* @__PURE__ */ React4.createElement("span", { className: "rg-help" }, versions.filter(Boolean).join(" · "))), reason && /* @__PURE__ */ React4.createElement("p", { className: "rg-reason" }, say(reason))), activity && /* @__PURE__ */ React4.createElement(Counters, { activity })), warnings?.map((warning) => /* @__PURE__ */ React4.createElement(Notice, { key: warning.en, text: warning })));
+  const name = byState ? { en: "Differs by model", zh: "因模型而异" } : state && stateNames[state];
+  return /* @__PURE__ */ React4.createElement(React4.Fragment, null, /* @__PURE__ */ React4.createElement("div", { className: "rg-card" }, /* @__PURE__ */ React4.createElement("div", { className: "rg-status", "data-testid": "guard-status", "data-state": state, role: "status" }, /* @__PURE__ */ React4.createElement("div", { className: "rg-line rg-wrap" }, /* @__PURE__ */ React4.createElement("span", { className: "rg-line rg-state" }, say(name ?? { en: "Checking…", zh: "正在检查…" })), /* @__PURE__ */ React4.createElement("span", { className: "rg-help" }, versions.filter(Boolean).join(" · "))), Object.entries(byState ?? {}).map(([state2, models]) => {
+    const { en, zh } = stateNames[state2];
+    return /* @__PURE__ */ React4.createElement("p", { key: state2, className: "rg-reason" }, say({ en: `${en}: ${models.en}`, zh: `${zh}：${models.zh}` }));
+  }), reason && /* @__PURE__ */ React4.createElement("p", { className: "rg-reason" }, /* @__PURE__ */ React4.createElement(Marked, { text: reason }))), activity && /* @__PURE__ */ React4.createElement(Counters, { activity })), warnings?.map((warning) => /* @__PURE__ */ React4.createElement(Notice, { key: warning.en, text: warning })));
 }
 function Counters({ activity: { counters, since } }) {
   const { ask, say, language } = usePage();
   const [problem, run] = useAction();
   const time = since && formatTime(since, language);
-  return /* @__PURE__ */ React4.createElement("div", { className: "rg-counters" }, /* @__PURE__ */ React4.createElement("div", { className: "rg-line rg-wrap" }, /* @__PURE__ */ React4.createElement(Figures, { figures: counters.map((counter) => ({ ...counter, value: formatNumber(counter.count) })) }), /* @__PURE__ */ React4.createElement(
+  return /* @__PURE__ */ React4.createElement("div", { className: "rg-entry rg-counters" }, /* @__PURE__ */ React4.createElement("div", { className: "rg-line rg-wrap" }, /* @__PURE__ */ React4.createElement(Figures, { figures: counters.map((counter) => ({ ...counter, value: formatNumber(counter.count) })) }), /* @__PURE__ */ React4.createElement(
     ConfirmButton,
     {
       text: { en: "Reset counter", zh: "计数清零" },
@@ -314,13 +363,13 @@ function useSessionFeed(session) {
   const key = `${language} ${session}`;
   const feed = feeds.get(key) ?? new Feed({}, async () => {
     const status = await askStatus(ask, { session, lang: language });
-    return { status, ...engineAnswers(status) && await ask("session", { session }).catch(() => {
-    }) };
+    const told = engineAnswers(status) && await ask("session", { session }).catch(() => {
+    });
+    return { status, ...told && { summary: void 0, ...told } };
   });
   feeds.set(key, feed);
   const view = useObserved(feed);
-  const circumstances = JSON.stringify([view.status?.state, view.status?.warnings]);
-  return { ...view, live: { tick: view, circumstances, refresh: feed.refresh } };
+  return { ...view, live: { tick: view, troubles: troublesOf(view.status), refresh: feed.refresh } };
 }
 var offHere = { en: "Off for this session", zh: "本会话已关闭" };
 function Indicator({ sessionId }) {
@@ -331,7 +380,10 @@ function Indicator({ sessionId }) {
   const said = unusual || summary;
   if (!said || !(status.sessionOff || status.state === "down" || summary)) return null;
   const text = say({ en: `${productName.en}: ${said.en}`, zh: `${productName.zh}：${said.zh}` });
-  return /* @__PURE__ */ React5.createElement("div", { className: "rg-indicator", "data-testid": "repeat-guard-indicator", role: "status", title: text }, /* @__PURE__ */ React5.createElement(Icon, { name: "shield" }), /* @__PURE__ */ React5.createElement("span", null, text));
+  return /* @__PURE__ */ React5.createElement("div", { className: "rg-line rg-help rg-indicator", "data-testid": "repeat-guard-indicator", role: "status", title: text }, /* @__PURE__ */ React5.createElement(Icon, { name: "shield" }), /* @__PURE__ */ React5.createElement("span", null, text));
+}
+function BlankSessionIndicator({ sessionId, useSessions }) {
+  return useSessions?.(({ byId }) => byId[sessionId]?.blank) ? /* @__PURE__ */ React5.createElement(Indicator, { sessionId }) : null;
 }
 function TurnRow({ sessionId, turn: { turn } }) {
   const { say } = usePage();
@@ -347,7 +399,7 @@ function TurnDetails({ session, turn, off }) {
   const [problem, run] = useAction();
   const found = useAnswer("history", { session, turn, limit });
   if (!found) return null;
-  return /* @__PURE__ */ React5.createElement("div", { className: "rg-card" }, /* @__PURE__ */ React5.createElement("ol", { className: "rg-entries" }, found.entries.map((entry) => /* @__PURE__ */ React5.createElement(EntryView, { key: entry.id, entry, inSession: session }))), found.entries.some((entry) => !entry.offer) && /* @__PURE__ */ React5.createElement("p", { className: "rg-offer" }, /* @__PURE__ */ React5.createElement("span", { role: "status" }, off && say({ en: `${offHere.en}. `, zh: `${offHere.zh}。` })), /* @__PURE__ */ React5.createElement(
+  return /* @__PURE__ */ React5.createElement("div", { className: "rg-card rg-stack" }, /* @__PURE__ */ React5.createElement("ol", { className: "rg-entries" }, found.entries.map((entry) => /* @__PURE__ */ React5.createElement(EntryView, { key: entry.id, entry, inSession: session }))), /* @__PURE__ */ React5.createElement("p", { className: "rg-offer" }, /* @__PURE__ */ React5.createElement("span", { role: "status" }, off && say({ en: `${offHere.en}. `, zh: `${offHere.zh}。` })), /* @__PURE__ */ React5.createElement(
     Button,
     {
       text: off ? { en: "Turn it back on", zh: "重新开启" } : { en: "Turn off for this session", zh: "在本会话中关闭" },
@@ -381,8 +433,16 @@ function mergeLists(base, mine, theirs) {
   }
   return merged;
 }
+function mergeModels(...sides) {
+  const names = (side) => asList(side).map(({ match }) => match);
+  return mergeLists(names(sides[0]), names(sides[1]), names(sides[2])).map((name) => {
+    const [base = {}, mine, theirs] = sides.map((side) => asList(side).find(({ match }) => match === name));
+    if (!mine || !theirs) return { ...mine, ...theirs };
+    const keptByMe = pick(theirs, (key) => key in mine || !(key in base));
+    return { ...keptByMe, ...pick(mine, (key, value) => !same(value, base[key])) };
+  });
+}
 var isSet = (field) => field?.type === "array" && !["command", "models"].includes(field["x-form"].widget ?? "");
-var labelOf = (schema, path) => schema.properties[keyOf(path)]?.["x-form"].label ?? { en: path, zh: path };
 
 // configform/page/draft.ts
 var untouched = { edits: {}, base: {}, typing: {}, errors: {}, message: void 0, phase: "editing" };
@@ -396,13 +456,26 @@ function unsavedValues(state) {
   return pick(values, (key, value) => !same(value, state.saved?.values[key]));
 }
 var inConflict = ({ saved, base }, key) => key in base && !same(base[key], saved?.values[key]);
+var storageKey = "repeat-guard-draft";
+function withStorage(use) {
+  try {
+    return use(window.sessionStorage);
+  } catch {
+    return void 0;
+  }
+}
 var Draft = class extends Observable {
   #ask;
   #loads = 0;
   #checkTimer;
   constructor(ask) {
-    super(untouched);
+    super({ ...untouched, remarks: {}, ...withStorage((storage) => JSON.parse(storage.getItem(storageKey) ?? "{}")) });
     this.#ask = ask;
+    this.subscribe(() => {
+      const { saved, edits, base, typing } = this.state;
+      withStorage((storage) => storage.setItem(storageKey, JSON.stringify({ saved, edits, base, typing })));
+    });
+    if (this.state.saved) this.#checkSoon();
   }
   async load() {
     const load = ++this.#loads;
@@ -447,7 +520,7 @@ var Draft = class extends Observable {
     this.edit(key, value);
   }
   discard() {
-    this.update(untouched);
+    this.#touch(untouched);
   }
   forgetRefusal() {
     if (this.state.phase === "refused") this.#touch({});
@@ -467,6 +540,7 @@ var Draft = class extends Observable {
       if (saved) {
         const edits = pick(this.state.edits, (key, value) => !same(value, values[key]));
         this.update({ saved: stored, errors, message: note, phase: "saved" });
+        this.#checkSoon();
         return this.#keepEdits(edits, stored.values);
       }
       this.#follow(stored);
@@ -479,6 +553,10 @@ var Draft = class extends Observable {
   }
   /** Takes in changes made elsewhere. In a list of the kind that allows it, both sides' changes are kept. */
   #follow(saved) {
+    for (const key of new Set(Object.keys(this.state.typing).map(keyOf))) {
+      if (isSet(this.state.schema?.properties[key]) || same(saved.values[key], this.state.saved?.values[key])) continue;
+      this.replace(key, unsavedValues(this.state)[key] ?? shownValues(this.state)[key]);
+    }
     const [edits, base] = [{ ...this.state.edits }, { ...this.state.base }];
     for (const key of Object.keys(edits).filter((key2) => isSet(this.state.schema?.properties[key2]))) {
       edits[key] = mergeLists(base[key], edits[key], saved.values[key]);
@@ -502,7 +580,9 @@ var Draft = class extends Observable {
       const values = unsavedValues(this.state);
       const checked = await this.#ask("validate", { values }).catch(() => {
       });
-      if (checked && same(values, unsavedValues(this.state))) this.update({ errors: checked.errors });
+      if (checked && same(values, unsavedValues(this.state))) {
+        this.update({ errors: checked.errors, remarks: checked.remarks });
+      }
     }, typingPauseMs);
   }
 };
@@ -528,35 +608,37 @@ function Chart({ days }) {
   const recovered = days.reduce((sum, day) => sum + day.recovered, 0);
   const known = days.reduce((sum, day) => sum + day.known, 0);
   const [share, part, whole] = [percent(recovered, known), formatNumber(recovered), formatNumber(known)];
-  return /* @__PURE__ */ React6.createElement("figure", { className: "rg-card rg-chart", "data-testid": "chart" }, /* @__PURE__ */ React6.createElement("figcaption", { className: "rg-line rg-wrap" }, /* @__PURE__ */ React6.createElement("span", null, say({ en: `Cuts in the last ${days.length} days`, zh: `最近 ${days.length} 天的打断` })), /* @__PURE__ */ React6.createElement("span", { className: "rg-help rg-legend" }, known > 0 && say({
-    en: `${share} recovered (${part} of ${whole} with a known outcome)`,
-    zh: `恢复率 ${share}（已知结果 ${whole} 次，已恢复 ${part} 次）`
+  return /* @__PURE__ */ React6.createElement("figure", { className: "rg-card", "data-testid": "chart" }, /* @__PURE__ */ React6.createElement("figcaption", { className: "rg-line rg-wrap" }, /* @__PURE__ */ React6.createElement("span", null, say({ en: `Cuts in the last ${days.length} days`, zh: `最近 ${days.length} 天的打断` })), /* @__PURE__ */ React6.createElement("span", { className: "rg-help rg-legend" }, known > 0 && say({
+    en: `${share} did not loop again (${part} of ${whole} known)`,
+    zh: `${share} 没有再循环（已知结果的 ${whole} 次中有 ${part} 次）`
   }))), /* @__PURE__ */ React6.createElement("div", { className: "rg-days" }, days.map(({ start, times, recovered: recovered2 }) => {
     const date = new Date(start).toLocaleDateString(language, { month: "numeric", day: "numeric" });
     const detail = say({
-      en: `${date}: ${times} cut, ${recovered2} recovered`,
-      zh: `${date}：打断 ${times} 次，已恢复 ${recovered2} 次`
+      en: `${date}: ${times} cut, ${recovered2} did not loop again`,
+      zh: `${date}：打断 ${times} 次，其中 ${recovered2} 次没有再循环`
     });
     return /* @__PURE__ */ React6.createElement("div", { key: start, role: "img", "aria-label": detail, title: detail }, times > 0 && times, /* @__PURE__ */ React6.createElement("span", { className: "rg-bar", style: { height: `${48 * times / highest}px` } }, /* @__PURE__ */ React6.createElement("span", { style: { height: percent(recovered2, times || 1) } })), /* @__PURE__ */ React6.createElement("span", { className: "rg-date" }, date));
   })));
 }
-function RecoveryTable({ heading, rows }) {
+function OutcomeTable({ heading, rows }) {
   const { say } = usePage();
   if (rows.length === 0) return null;
   const columns = [
     heading,
     { en: "Times", zh: "次数" },
-    { en: "Recovered", zh: "已恢复" },
+    { en: "Went on to work", zh: "已继续工作" },
+    { en: "Answered", zh: "已作答" },
+    { en: "Failed", zh: "失败" },
     { en: "Extra requests", zh: "额外请求" }
   ];
-  return /* @__PURE__ */ React6.createElement("table", { className: "rg-table", "aria-label": say(heading) }, /* @__PURE__ */ React6.createElement("thead", null, /* @__PURE__ */ React6.createElement("tr", null, columns.map((name) => /* @__PURE__ */ React6.createElement("th", { key: name.en, scope: "col" }, say(name))))), /* @__PURE__ */ React6.createElement("tbody", null, rows.map(({ id, name, times, recovered, known, requests }) => /* @__PURE__ */ React6.createElement("tr", { key: id }, /* @__PURE__ */ React6.createElement("th", { scope: "row" }, say(name)), /* @__PURE__ */ React6.createElement("td", null, formatNumber(times)), /* @__PURE__ */ React6.createElement("td", null, known > 0 ? `${formatNumber(recovered)} / ${formatNumber(known)}` : "–"), /* @__PURE__ */ React6.createElement("td", null, requests > 0 ? formatNumber(requests) : "–")))));
+  return /* @__PURE__ */ React6.createElement("table", { className: "rg-table", "aria-label": say(heading) }, /* @__PURE__ */ React6.createElement("thead", null, /* @__PURE__ */ React6.createElement("tr", null, columns.map((name) => /* @__PURE__ */ React6.createElement("th", { key: name.en, scope: "col" }, say(name))))), /* @__PURE__ */ React6.createElement("tbody", null, rows.map(({ id, name, times, worked, answered, failed, requests }) => /* @__PURE__ */ React6.createElement("tr", { key: id }, /* @__PURE__ */ React6.createElement("th", { scope: "row" }, say(name)), [times, worked, answered, failed, requests].map((count, column) => /* @__PURE__ */ React6.createElement("td", { key: column }, formatNumber(count)))))));
 }
 
 // configform/page/form.tsx
 var React11 = __toESM(require("react"), 1);
 
 // configform/page/field.tsx
-var React10 = __toESM(require("react"), 1);
+var React9 = __toESM(require("react"), 1);
 
 // configform/page/command.tsx
 var React7 = __toESM(require("react"), 1);
@@ -691,7 +773,7 @@ function ListControl({ path, schema, value, labelling }) {
     }
   ), merged && state.phase === "editing" && /* @__PURE__ */ React8.createElement("p", { className: "rg-help" }, say({ en: "Duplicates were merged.", zh: "重复的条目已合并。" })), unpunctuated.slice(-shownRemarks).map((phrase) => {
     const example = phrase + (/\p{Script=Han}$/u.test(phrase) ? "。" : ".");
-    return /* @__PURE__ */ React8.createElement("p", { key: phrase, className: "rg-hint" }, say({
+    return /* @__PURE__ */ React8.createElement("p", { key: phrase, className: "rg-notice" }, say({
       en: `“${phrase}” has no closing punctuation, so it will not match “${example}”.`,
       zh: `“${phrase}”末尾没有标点，因此不会匹配“${example}”。`
     }));
@@ -748,114 +830,21 @@ function reveal(box, selector, at) {
   if (box && chip) box.scrollTop = chip.offsetTop - (box.clientHeight - chip.offsetHeight) / 2;
 }
 
-// configform/page/models.tsx
-var React9 = __toESM(require("react"), 1);
-function ModelsControl({ path, schema, value, labelling }) {
-  const { draft } = usePage();
-  const entries = asList(value);
-  const element = React9.useRef(null);
-  const { properties = {}, required = [] } = schema.items ?? {};
-  const fields = Object.entries(properties).map(
-    ([key, own]) => [key, draft.state.schema?.properties[key] ?? own]
-  );
-  function rearrange(change, focus) {
-    draft.replace(path, change(asList(unsavedValues(draft.state)[path] ?? entries)));
-    window.requestAnimationFrame(() => element.current?.querySelector(focus)?.focus());
-  }
-  const card = (index) => `:scope > :nth-child(${index + 1})`;
-  const mover = (index, to, icon) => ({
-    icon,
-    "aria-disabled": !entries[to],
-    act: () => entries[to] && rearrange(
-      (all) => all.toSpliced(index, 1).toSpliced(to, 0, all[index]),
-      `${card(to)} button:has(.rg-${icon})`
-    )
-  });
-  return /* @__PURE__ */ React9.createElement("div", { className: "rg-stack", ref: element }, entries.map((_, index) => /* @__PURE__ */ React9.createElement(ModelEntry, { key: index, path: `${path}/${index}`, fields, required }, /* @__PURE__ */ React9.createElement("span", { className: "rg-tools" }, /* @__PURE__ */ React9.createElement(IconButton, { ...mover(index, index - 1, "up"), text: { en: "Move up", zh: "上移" } }), /* @__PURE__ */ React9.createElement(IconButton, { ...mover(index, index + 1, "down"), text: { en: "Move down", zh: "下移" } }), /* @__PURE__ */ React9.createElement(
-    IconButton,
-    {
-      icon: "cross",
-      text: { en: "Remove this model", zh: "移除这个模型" },
-      act: () => rearrange((all) => all.toSpliced(index, 1), ":scope > button")
-    }
-  )))), /* @__PURE__ */ React9.createElement(
-    Button,
-    {
-      ...labelling,
-      text: { en: "Add a model", zh: "添加模型" },
-      act: () => rearrange(
-        (all) => [...all, Object.fromEntries(required.map((key) => [key, ""]))],
-        `${card(entries.length)} input`
-      )
-    }
-  ));
-}
-function ModelEntry({ path, fields, required, children: tools }) {
-  const { draft, say } = usePage();
-  const values = shownValues(useObserved(draft));
-  const entry = valueAt(values, path);
-  const [chosen, setChosen] = React9.useState("");
-  const id = React9.useId();
-  const unset = fields.filter(([key]) => !(key in entry));
-  const prompt = { en: "Choose a setting", zh: "选择一项设置" };
-  function add() {
-    if (unset.some(([key]) => key === chosen)) draft.edit(`${path}/${chosen}`, values[chosen]);
-    setChosen("");
-  }
-  function remove(key) {
-    draft.replace(`${path}/${key}`, void 0);
-    draft.edit(
-      path,
-      pick(entry, (other) => other !== key)
-    );
-    document.getElementById(id)?.focus();
-  }
-  const removal = (key, { label }) => /* @__PURE__ */ React9.createElement(
-    Button,
-    {
-      text: { en: "Remove", zh: "移除" },
-      className: "rg-link",
-      "aria-label": say({ en: `Remove the setting ${label.en}`, zh: `移除设置：${label.zh}` }),
-      act: () => remove(key)
-    }
-  );
-  return /* @__PURE__ */ React9.createElement("div", { className: "rg-card rg-model", "data-testid": "model-entry" }, fields.map(
-    ([key, field]) => key in entry && /* @__PURE__ */ React9.createElement(
-      Field,
-      {
-        key,
-        path: `${path}/${key}`,
-        schema: field,
-        tools: required.includes(key) ? tools : removal(key, field["x-form"])
-      }
-    )
-  ), /* @__PURE__ */ React9.createElement("div", { className: "rg-line" }, /* @__PURE__ */ React9.createElement(
-    Select,
-    {
-      id,
-      "aria-label": say(prompt),
-      value: chosen,
-      choose: setChosen,
-      choices: [{ id: "", name: prompt }, ...unset.map(([id2, field]) => ({ id: id2, name: field["x-form"].label }))]
-    }
-  ), /* @__PURE__ */ React9.createElement(Button, { text: { en: "Add setting", zh: "添加设置" }, "aria-disabled": !chosen, act: add })));
-}
-
 // configform/page/field.tsx
-function Field({ path, schema, tools }) {
+function Field({ path, schema, tools, Control = PlainControl }) {
   const page = usePage();
   const { draft, say } = page;
   const state = useObserved(draft);
-  const id = React10.useId();
+  const id = React9.useId();
   const { label, help, widget } = schema["x-form"];
   const value = valueAt(shownValues(state), path);
-  const [error, override] = [state.errors[path], state.saved?.overridden[path]];
+  const [error, remark] = [state.errors[path], state.remarks[path]];
   const conflict = inConflict(state, path);
   const theirs = state.saved?.values[path];
   const changed = !same(value, schema.default) || state.typing[path];
   const wide = schema.type === "array" || schema.type === "string" && !schema.enum;
   const labelling = { id, "aria-describedby": `${id}-help ${id}-fault`, "aria-invalid": !!error || conflict };
-  const link = (text, act, spoken) => /* @__PURE__ */ React10.createElement(
+  const link = (text, act, spoken) => /* @__PURE__ */ React9.createElement(
     Button,
     {
       text,
@@ -867,15 +856,15 @@ function Field({ path, schema, tools }) {
       }
     }
   );
-  return /* @__PURE__ */ React10.createElement("div", { className: wide ? "rg-field rg-wide" : "rg-field", "data-testid": `setting-${path}` }, /* @__PURE__ */ React10.createElement("div", null, /* @__PURE__ */ React10.createElement("div", { className: "rg-label" }, widget === "models" ? /* @__PURE__ */ React10.createElement("span", null, say(label)) : /* @__PURE__ */ React10.createElement("label", { htmlFor: id }, say(label)), tools ?? (changed && link({ en: "Use default", zh: "恢复默认" }, () => draft.replace(path, schema.default), {
+  return /* @__PURE__ */ React9.createElement("div", { className: wide ? "rg-field rg-wide" : "rg-field", "data-testid": `setting-${path}` }, /* @__PURE__ */ React9.createElement("div", null, /* @__PURE__ */ React9.createElement("div", { className: "rg-label" }, widget === "models" ? /* @__PURE__ */ React9.createElement("span", null, say(label)) : /* @__PURE__ */ React9.createElement("label", { htmlFor: id }, say(label)), tools ?? (changed && link({ en: "Use default", zh: "恢复默认" }, () => draft.replace(path, schema.default), {
     en: `Use default for ${label.en}`,
     zh: `恢复默认：${label.zh}`
-  }))), /* @__PURE__ */ React10.createElement("p", { className: "rg-help", id: `${id}-help` }, say(help))), /* @__PURE__ */ React10.createElement(Control, { path, schema, value, labelling }), /* @__PURE__ */ React10.createElement("div", { className: "rg-fault", id: `${id}-fault` }, error && /* @__PURE__ */ React10.createElement("p", { className: "rg-error" }, say(error)), override && /* @__PURE__ */ React10.createElement("p", { className: "rg-hint" }, say(override)), conflict && /* @__PURE__ */ React10.createElement("div", { className: "rg-notice" }, /* @__PURE__ */ React10.createElement("p", null, say({
+  }))), /* @__PURE__ */ React9.createElement("p", { className: "rg-help", id: `${id}-help` }, say(help))), /* @__PURE__ */ React9.createElement(Control, { path, schema, value, labelling }), /* @__PURE__ */ React9.createElement("div", { className: "rg-fault", id: `${id}-fault` }, error && /* @__PURE__ */ React9.createElement("p", { className: "rg-error" }, say(error)), remark?.text.en && /* @__PURE__ */ React9.createElement("p", { className: remark.warns ? "rg-notice" : "rg-help" }, say(remark.text)), conflict && /* @__PURE__ */ React9.createElement("div", { className: "rg-notice" }, /* @__PURE__ */ React9.createElement("p", null, say({
     en: "While you were editing, this was changed elsewhere to: ",
     zh: "在你编辑期间，这一项已在别处改为："
   }), describe(theirs, schema, page)), widget === "models" && link(
     { en: "Keep both", zh: "两者都保留" },
-    () => draft.settle(path, mergeLists(state.base[path], value, theirs))
+    () => draft.settle(path, mergeModels(state.base[path], value, theirs))
   ), link({ en: "Keep mine", zh: "保留我的" }, () => draft.settle(path, value)), link({ en: "Use theirs", zh: "采用别处的" }, () => draft.replace(path, theirs)))));
 }
 function describe(value, schema, { say }) {
@@ -884,18 +873,17 @@ function describe(value, schema, { say }) {
   const option = schema["x-form"].options?.[String(value)];
   return option ? say(option) : String(value) || say({ en: "(empty)", zh: "（空）" });
 }
-function Control(props) {
+function PlainControl(props) {
   const { path, schema, value, labelling } = props;
   const { draft, say } = usePage();
   const { widget, placeholder, options } = schema["x-form"];
   const edit = (next) => draft.edit(path, next);
-  if (widget === "models") return /* @__PURE__ */ React10.createElement(ModelsControl, { ...props });
-  if (widget === "command") return /* @__PURE__ */ React10.createElement(CommandControl, { ...props });
-  if (schema.type === "array") return /* @__PURE__ */ React10.createElement(ListControl, { ...props });
-  if (schema.type === "integer") return /* @__PURE__ */ React10.createElement(NumberControl, { ...props });
+  if (widget === "command") return /* @__PURE__ */ React9.createElement(CommandControl, { ...props });
+  if (schema.type === "array") return /* @__PURE__ */ React9.createElement(ListControl, { ...props });
+  if (schema.type === "integer") return /* @__PURE__ */ React9.createElement(NumberControl, { ...props });
   if (schema.type === "boolean") {
     const on = value === true;
-    return /* @__PURE__ */ React10.createElement(
+    return /* @__PURE__ */ React9.createElement(
       "button",
       {
         ...labelling,
@@ -909,7 +897,7 @@ function Control(props) {
   }
   if (schema.enum) {
     const choices = schema.enum.map((id) => ({ id, name: options?.[id] ?? { en: id, zh: id } }));
-    return /* @__PURE__ */ React10.createElement(Select, { ...labelling, value: String(value), choices, choose: edit });
+    return /* @__PURE__ */ React9.createElement(Select, { ...labelling, value: String(value), choices, choose: edit });
   }
   const asText = {
     ...labelling,
@@ -918,7 +906,7 @@ function Control(props) {
     placeholder: placeholder && say(placeholder),
     onChange: (event) => edit(event.target.value)
   };
-  return widget === "multiline" ? /* @__PURE__ */ React10.createElement("textarea", { ...asText, rows: 3 }) : /* @__PURE__ */ React10.createElement("input", { ...asText });
+  return widget === "multiline" ? /* @__PURE__ */ React9.createElement("textarea", { ...asText, rows: 3 }) : /* @__PURE__ */ React9.createElement("input", { ...asText });
 }
 function NumberControl({ path, schema: { minimum = 0, maximum = Infinity }, value, labelling }) {
   const { draft } = usePage();
@@ -932,7 +920,7 @@ function NumberControl({ path, schema: { minimum = 0, maximum = Infinity }, valu
     event.preventDefault();
     draft.edit(path, Math.min(maximum, Math.max(minimum, Math.trunc(Number(value) || 0) + by)));
   }
-  return /* @__PURE__ */ React10.createElement(
+  return /* @__PURE__ */ React9.createElement(
     "input",
     {
       ...labelling,
@@ -950,25 +938,135 @@ function NumberControl({ path, schema: { minimum = 0, maximum = Infinity }, valu
   );
 }
 
+// configform/page/models.tsx
+var React10 = __toESM(require("react"), 1);
+function ModelsControl({ path, schema, value, labelling }) {
+  const { draft } = usePage();
+  const entries = asList(value);
+  const element = React10.useRef(null);
+  const { properties = {}, required = [] } = schema.items ?? {};
+  const fields = Object.entries(properties).map(
+    ([key, own]) => [key, draft.state.schema?.properties[key] ?? own]
+  );
+  function rearrange(change, focus) {
+    draft.replace(path, change(asList(unsavedValues(draft.state)[path] ?? entries)));
+    window.requestAnimationFrame(() => element.current?.querySelector(focus)?.focus());
+  }
+  const card = (index) => `:scope > :nth-child(${index + 1})`;
+  const mover = (index, to, icon) => ({
+    icon,
+    "aria-disabled": !entries[to],
+    act: () => entries[to] && rearrange(
+      (all) => all.toSpliced(index, 1).toSpliced(to, 0, all[index]),
+      `${card(to)} button:has(.rg-${icon})`
+    )
+  });
+  return /* @__PURE__ */ React10.createElement("div", { className: "rg-stack", ref: element }, entries.map((_, index) => /* @__PURE__ */ React10.createElement(ModelEntry, { key: index, path: `${path}/${index}`, fields, required }, /* @__PURE__ */ React10.createElement("span", { className: "rg-tools" }, /* @__PURE__ */ React10.createElement(IconButton, { ...mover(index, index - 1, "up"), text: { en: "Move up", zh: "上移" } }), /* @__PURE__ */ React10.createElement(IconButton, { ...mover(index, index + 1, "down"), text: { en: "Move down", zh: "下移" } }), /* @__PURE__ */ React10.createElement(
+    IconButton,
+    {
+      icon: "cross",
+      text: { en: "Remove this model", zh: "移除这个模型" },
+      act: () => rearrange((all) => all.toSpliced(index, 1), ":scope > .rg-line select")
+    }
+  )))), /* @__PURE__ */ React10.createElement(
+    ChooseAndAdd,
+    {
+      id: labelling.id,
+      prompt: { en: "Choose a model", zh: "选择模型" },
+      choices: [
+        ...modelChoices(draft.state.saved?.models),
+        { id: "", name: { en: "Another name, or a pattern", zh: "其他名称或通配模式" } }
+      ],
+      action: { en: "Add a model", zh: "添加模型" },
+      add: (match) => rearrange((all) => [...all, { match }], `${card(entries.length)} input`)
+    }
+  ));
+}
+function ModelEntry({ path, fields, required, children: tools }) {
+  const { draft, say } = usePage();
+  const values = shownValues(useObserved(draft));
+  const entry = valueAt(values, path);
+  const id = React10.useId();
+  const unset = fields.filter(([key]) => !(key in entry));
+  function remove(key) {
+    draft.replace(`${path}/${key}`, void 0);
+    draft.edit(
+      path,
+      pick(entry, (other) => other !== key)
+    );
+    document.getElementById(id)?.focus();
+  }
+  const removal = (key, { label }) => /* @__PURE__ */ React10.createElement(
+    Button,
+    {
+      text: { en: "Remove", zh: "移除" },
+      className: "rg-link",
+      "aria-label": say({ en: `Remove the setting ${label.en}`, zh: `移除设置：${label.zh}` }),
+      act: () => remove(key)
+    }
+  );
+  return /* @__PURE__ */ React10.createElement("div", { className: "rg-card rg-model", "data-testid": "model-entry" }, fields.map(
+    ([key, field]) => key in entry && /* @__PURE__ */ React10.createElement(
+      Field,
+      {
+        key,
+        path: `${path}/${key}`,
+        schema: field,
+        tools: required.includes(key) ? tools : removal(key, field["x-form"])
+      }
+    )
+  ), /* @__PURE__ */ React10.createElement(
+    ChooseAndAdd,
+    {
+      id,
+      prompt: { en: "Choose a setting", zh: "选择一项设置" },
+      choices: unset.map(([id2, field]) => ({ id: id2, name: field["x-form"].label })),
+      action: { en: "Add setting", zh: "添加设置" },
+      add: (key) => draft.edit(`${path}/${key}`, values[key])
+    }
+  ));
+}
+function ChooseAndAdd({ id, prompt, choices, action, add }) {
+  const { say } = usePage();
+  const [picked, setPicked] = React10.useState();
+  const chosen = (choices.find((choice) => choice.id === picked) ?? choices[0])?.id;
+  if (chosen === void 0) return null;
+  return /* @__PURE__ */ React10.createElement("div", { className: "rg-line rg-start" }, /* @__PURE__ */ React10.createElement(Select, { id, "aria-label": say(prompt), value: chosen, choose: setPicked, choices }), /* @__PURE__ */ React10.createElement(Button, { text: action, act: () => add(chosen) }));
+}
+
 // configform/page/form.tsx
 function Form({ schema }) {
   const { draft, say } = usePage();
-  const { circumstances, refresh } = React11.useContext(Live);
+  const { refresh } = React11.useContext(Live);
   const state = useObserved(draft);
   const element = React11.useRef(null);
-  React11.useEffect(() => draft.forgetRefusal(), [draft, circumstances]);
+  const presetsId = React11.useId();
+  useWhenMended(() => draft.forgetRefusal());
   React11.useEffect(() => {
     if (state.phase === "refused") revealFaults(element.current);
   }, [state.phase]);
   if (!state.saved) return null;
   const values = shownValues(state);
   const inGroup = (id) => Object.entries(schema.properties).filter(([, field]) => field["x-form"].group === id);
-  const fields = (id) => inGroup(id).map(([key, field]) => /* @__PURE__ */ React11.createElement(Field, { key, path: key, schema: field }));
+  const fields = (id) => inGroup(id).map(([key, field]) => /* @__PURE__ */ React11.createElement(
+    Field,
+    {
+      key,
+      path: key,
+      schema: field,
+      Control: field["x-form"].widget === "models" ? ModelsControl : void 0
+    }
+  ));
   const dirty = Object.keys(unsavedValues(state)).length > 0;
   async function save(replaceBroken) {
     if (state.phase === "saving" || !(dirty || replaceBroken)) return;
     await draft.save(replaceBroken);
     refresh();
+  }
+  function choose(preset) {
+    for (const [key, value] of Object.entries(preset)) draft.settle(key, value);
+    const edited = Object.keys(unsavedValues(draft.state));
+    if (edited.length > 0 && edited.every((key) => key in preset)) draft.save(false).then(refresh);
   }
   function submit(event) {
     event.preventDefault();
@@ -977,10 +1075,18 @@ function Form({ schema }) {
   const { message, bad } = saveStatus(state, dirty);
   return (
     // noValidate: the engine judges values, and words its messages in dsh's language and not the browser's.
-    /* @__PURE__ */ React11.createElement("form", { ref: element, "aria-label": say(productName), noValidate: true, onSubmit: submit }, fields(), schema["x-groups"].map(({ id, label }) => {
+    /* @__PURE__ */ React11.createElement("form", { ref: element, "aria-label": say(productName), noValidate: true, onSubmit: submit }, /* @__PURE__ */ React11.createElement("fieldset", { className: "rg-field", "aria-labelledby": presetsId }, /* @__PURE__ */ React11.createElement("span", { id: presetsId }, say({ en: "What to guard", zh: "守护范围" })), /* @__PURE__ */ React11.createElement("div", { className: "rg-line" }, schema["x-presets"].map(({ label, values: preset }) => /* @__PURE__ */ React11.createElement(
+      Button,
+      {
+        key: label.en,
+        text: label,
+        "aria-pressed": same(values, { ...values, ...preset }),
+        act: () => choose(preset)
+      }
+    )))), fields(), schema["x-groups"].map(({ id, label }) => {
       const changed = inGroup(id).filter(([key, field]) => !same(values[key], field.default)).length;
       return /* @__PURE__ */ React11.createElement("details", { key: id, className: "rg-group" }, /* @__PURE__ */ React11.createElement("summary", null, /* @__PURE__ */ React11.createElement("span", null, say(label)), changed > 0 && /* @__PURE__ */ React11.createElement("span", { className: "rg-badge" }, say({ en: `${changed} changed`, zh: `${changed} 项已修改` })), /* @__PURE__ */ React11.createElement(Icon, { name: "chevron" })), fields(id));
-    }), /* @__PURE__ */ React11.createElement("div", { className: "rg-savebar" }, /* @__PURE__ */ React11.createElement("p", { className: bad ? "rg-error" : "rg-help", role: "status", "data-testid": "save-status" }, message && say(message)), state.saved.broken && /* @__PURE__ */ React11.createElement(
+    }), /* @__PURE__ */ React11.createElement("div", { className: "rg-line rg-wrap rg-savebar" }, /* @__PURE__ */ React11.createElement("p", { className: bad ? "rg-error" : "rg-help", role: "status", "data-testid": "save-status" }, message && say(message)), state.saved.broken && /* @__PURE__ */ React11.createElement(
       ConfirmButton,
       {
         text: { en: "Save over the broken file", zh: "覆盖损坏的文件并保存" },
@@ -1014,13 +1120,15 @@ function revealFaults(form) {
 
 // configform/page/history.tsx
 var React12 = __toESM(require("react"), 1);
-function History({ activity }) {
+function History({ activity, useSessions }) {
   const { ask, say } = usePage();
   const [problem, run] = useAction();
+  const sessions = useSessions?.(({ byId }) => byId) ?? {};
+  const titles = Object.fromEntries(activity.sessions.map((id) => [id, sessions[id]?.title ?? ""]));
   const records = formatNumber(activity.records);
   const advised = React12.useRef(/* @__PURE__ */ new Set()).current;
-  for (const { done, change } of activity.offers) if (!done) advised.add(change.model);
-  const offers = activity.offers.filter(({ change }) => advised.has(change.model));
+  for (const { subject, change } of activity.offers) if (change) advised.add(subject);
+  const offers = activity.offers.filter(({ subject }) => advised.has(subject));
   return /* @__PURE__ */ React12.createElement("section", { className: "rg-section", "data-testid": "history" }, /* @__PURE__ */ React12.createElement("div", { className: "rg-line rg-wrap" }, /* @__PURE__ */ React12.createElement("h3", null, say({ en: "History", zh: "历史" })), /* @__PURE__ */ React12.createElement(
     ConfirmButton,
     {
@@ -1032,17 +1140,17 @@ function History({ activity }) {
       yes: { en: "Erase", zh: "删除" },
       act: () => run(ask("clearHistory", {}))
     }
-  )), /* @__PURE__ */ React12.createElement(Notice, { text: problem }), offers.map((offer) => /* @__PURE__ */ React12.createElement("div", { key: offer.change.model, className: "rg-notice rg-info", "data-testid": "advice" }, /* @__PURE__ */ React12.createElement(OfferButton, { offer }))), /* @__PURE__ */ React12.createElement(Chart, { days: activity.days }), activity.byModel.length + activity.byRemedy.length > 0 && /* @__PURE__ */ React12.createElement("div", { className: "rg-card rg-stack" }, /* @__PURE__ */ React12.createElement(RecoveryTable, { heading: { en: "By model", zh: "按模型" }, rows: activity.byModel }), /* @__PURE__ */ React12.createElement(RecoveryTable, { heading: { en: "By remedy", zh: "按对策" }, rows: activity.byRemedy }), /* @__PURE__ */ React12.createElement("p", { className: "rg-help" }, say({
-    en: `Counted from the records that are kept (${records}). Recovered means that real progress followed, out of those that either recovered or failed.`,
-    zh: `根据保留的 ${records} 条记录统计。“已恢复”指随后有了真正的进展，分母只算已恢复和失败的次数。`
-  }))), activity.records > 0 ? /* @__PURE__ */ React12.createElement(Records, { activity }) : /* @__PURE__ */ React12.createElement("p", { className: "rg-help" }, say({ en: "The history is empty.", zh: "暂无记录。" })));
+  )), /* @__PURE__ */ React12.createElement(Notice, { text: problem }), offers.map((offer) => /* @__PURE__ */ React12.createElement("div", { key: offer.subject, className: "rg-notice rg-info", "data-testid": "advice" }, /* @__PURE__ */ React12.createElement(OfferButton, { offer }))), /* @__PURE__ */ React12.createElement(Chart, { days: activity.days }), activity.byModel.length + activity.byRemedy.length > 0 && /* @__PURE__ */ React12.createElement("div", { className: "rg-card rg-stack" }, /* @__PURE__ */ React12.createElement(OutcomeTable, { heading: { en: "By model", zh: "按模型" }, rows: activity.byModel }), /* @__PURE__ */ React12.createElement(OutcomeTable, { heading: { en: "By remedy", zh: "按对策" }, rows: activity.byRemedy }), /* @__PURE__ */ React12.createElement("p", { className: "rg-help" }, say({
+    en: `Counted from the records that are kept (${records}). An answer may be any reply, “I am stuck” included. Failed means that it happened again, or that the turn was ended.`,
+    zh: `根据保留的 ${records} 条记录统计。“已作答”可以是任何回复，包括“我卡住了”；“失败”指问题再次出现，或回合被结束。`
+  }))), activity.records > 0 ? /* @__PURE__ */ React12.createElement(Records, { activity, titles }) : /* @__PURE__ */ React12.createElement("p", { className: "rg-help" }, say({ en: "The history is empty.", zh: "暂无记录。" })));
 }
-function Records({ activity }) {
+function Records({ activity, titles }) {
   const { say } = usePage();
   const [filter, setFilter] = React12.useState({ search: "", rule: "", outcome: "" });
   const [limit, more] = useShowMore(10);
-  const found = useAnswer("history", { ...filter, limit });
-  const search = say({ en: "Session, model or text", zh: "搜索会话、模型或内容" });
+  const found = useAnswer("history", { ...filter, titles, limit });
+  const search = say({ en: "Session, model, rule or text", zh: "搜索会话、模型、规则或内容" });
   const select = (key, label, all, choices) => /* @__PURE__ */ React12.createElement(
     Select,
     {
@@ -1052,7 +1160,7 @@ function Records({ activity }) {
       choose: (id) => setFilter({ ...filter, [key]: id })
     }
   );
-  return /* @__PURE__ */ React12.createElement(React12.Fragment, null, /* @__PURE__ */ React12.createElement("div", { className: "rg-filters" }, /* @__PURE__ */ React12.createElement(
+  return /* @__PURE__ */ React12.createElement(React12.Fragment, null, /* @__PURE__ */ React12.createElement("div", { className: "rg-line rg-wrap rg-start" }, /* @__PURE__ */ React12.createElement(
     "input",
     {
       className: "rg-input",
@@ -1071,7 +1179,7 @@ function ImportNotice({ note: { keys, from, skipped = {} }, schema }) {
   const { ask, say } = usePage();
   const [dismissed, setDismissed] = React13.useState(false);
   if (dismissed) return null;
-  const label = (path) => say(labelOf(schema, path));
+  const label = (path) => say(schema.properties[keyOf(path)]?.["x-form"].label ?? { en: path, zh: path });
   function dismiss() {
     setDismissed(true);
     ask("dismissImport", {}).catch(() => {
@@ -1126,20 +1234,21 @@ function Report({ report }) {
     report.worst.length > 0 ? { en: "Worst sessions", zh: "最严重的会话" } : { en: "Nothing spun in these sessions.", zh: "这些会话中没有发现原地打转。" }
   )), report.worst.map((session, rank) => /* @__PURE__ */ React14.createElement("div", { key: rank, "data-testid": "worst-session" }, /* @__PURE__ */ React14.createElement("p", null, session.title || session.id), /* @__PURE__ */ React14.createElement("p", { className: "rg-reason rg-facts" }, /* @__PURE__ */ React14.createElement("span", null, say({ en: `Findings ${session.findings}`, zh: `发现的问题 ${session.findings}` })), waste(session).map(
     ({ id, name, value }) => !value.startsWith("0") && /* @__PURE__ */ React14.createElement("span", { key: id }, `${say(name)} ${value}`)
-  )), /* @__PURE__ */ React14.createElement("p", { className: "rg-help rg-facts" }, session.time && /* @__PURE__ */ React14.createElement("time", { dateTime: session.time }, formatTime(session.time, language)), /* @__PURE__ */ React14.createElement("span", null, /* @__PURE__ */ React14.createElement("code", null, session.id))))), report.phrases.length > 0 && /* @__PURE__ */ React14.createElement("h4", null, say({ en: "Suggested phrases", zh: "建议添加的短句" })), report.phrases.map((offer) => /* @__PURE__ */ React14.createElement(OfferButton, { key: offer.change.phrase, offer })));
+  )), /* @__PURE__ */ React14.createElement("p", { className: "rg-help rg-facts" }, session.time && /* @__PURE__ */ React14.createElement("time", { dateTime: session.time }, formatTime(session.time, language)), /* @__PURE__ */ React14.createElement("span", null, /* @__PURE__ */ React14.createElement("code", null, session.id))))), report.phrases.length > 0 && /* @__PURE__ */ React14.createElement("h4", null, say({ en: "Suggested phrases", zh: "建议添加的短句" })), report.phrases.map((offer) => /* @__PURE__ */ React14.createElement(OfferButton, { key: offer.subject, offer })));
 }
 
 // configform/page/tryit.tsx
 var React15 = __toESM(require("react"), 1);
-var sample = new Observable({ text: "", model: "", where: "reasoning", context: "" });
+var sample = new Observable({ text: "", model: "", part: "reasoning", context: "" });
 var parts = [
   { id: "reasoning", name: { en: "Reasoning", zh: "思考" } },
-  { id: "answer", name: { en: "Answer", zh: "回答" } },
+  { id: "finished", name: { en: "A finished reply", zh: "已结束的回复" } },
+  { id: "answer", name: { en: "Text before a call", zh: "调用前的文字" } },
   { id: "arguments", name: { en: "Tool arguments", zh: "工具参数" } }
 ];
-function TryIt({ schema, models }) {
+function TryIt() {
   const { ask, draft, say } = usePage();
-  const { circumstances } = React15.useContext(Live);
+  const troubles = React15.useContext(Live).troubles.join();
   const [state, asked] = [useObserved(draft), useObserved(sample)];
   const [trial, setTrial] = React15.useState();
   const id = React15.useId();
@@ -1147,7 +1256,9 @@ function TryIt({ schema, models }) {
     if (!asked.text.trim()) return setTrial(void 0);
     let stale = false;
     const timer = window.setTimeout(async () => {
-      const result = await ask("try", { ...asked, values: unsavedValues(state) }).catch((failure) => ({
+      const { part, ...written } = asked;
+      const place = part === "finished" ? { where: "answer", finished: true } : { where: part };
+      const result = await ask("try", { ...written, ...place, values: unsavedValues(state) }).catch((failure) => ({
         problem: failureText(failure)
       }));
       if (!stale) setTrial(result);
@@ -1156,64 +1267,48 @@ function TryIt({ schema, models }) {
       stale = true;
       window.clearTimeout(timer);
     };
-  }, [ask, asked, state, circumstances]);
+  }, [ask, asked, state, troubles]);
   const box = (key) => ({
     className: "rg-input",
     spellCheck: false,
     value: asked[key],
     onChange: (event) => sample.update({ [key]: event.target.value })
   });
-  const named = (name) => ({ "aria-label": name, placeholder: name });
+  const request = say({ en: "Your message (optional)", zh: "你发的消息（可选）" });
   return /* @__PURE__ */ React15.createElement("section", { className: "rg-section" }, /* @__PURE__ */ React15.createElement("h3", null, /* @__PURE__ */ React15.createElement("label", { htmlFor: id }, say({ en: "Try it", zh: "试一试" }))), /* @__PURE__ */ React15.createElement("p", { className: "rg-help", id: `${id}-help` }, say({
-    en: "Paste what a model wrote to see where the settings above, saved or not, would cut it.",
-    zh: "粘贴模型写的一段内容，看看按上面的设置（无论是否已保存）会在哪里打断。"
-  })), /* @__PURE__ */ React15.createElement("textarea", { ...box("text"), id, "aria-describedby": `${id}-help`, rows: 4 }), /* @__PURE__ */ React15.createElement("div", { className: "rg-filters" }, /* @__PURE__ */ React15.createElement("input", { ...box("context"), ...named(say({ en: "Your message (optional)", zh: "你发的消息（可选）" })) }), /* @__PURE__ */ React15.createElement(
-    "input",
+    en: "Paste what a model wrote to see what a new turn would do with it, under the settings above, saved or not.",
+    zh: "粘贴模型写的一段内容，看看按上面的设置（无论是否已保存），新的回合会如何处理它。"
+  })), /* @__PURE__ */ React15.createElement("textarea", { ...box("text"), id, "aria-describedby": `${id}-help`, rows: 4 }), /* @__PURE__ */ React15.createElement("div", { className: "rg-line rg-wrap rg-start" }, /* @__PURE__ */ React15.createElement("input", { ...box("context"), "aria-label": request, placeholder: request }), /* @__PURE__ */ React15.createElement(
+    Select,
     {
-      ...box("model"),
-      ...named(say({ en: "Model (optional)", zh: "模型（可选）" })),
-      list: `${id}-models`
+      "aria-label": say({ en: "Model to try", zh: "要试的模型" }),
+      value: asked.model,
+      choices: [{ id: "", name: { en: "Default model", zh: "默认模型" } }, ...modelChoices(state.saved?.models)],
+      choose: (model) => sample.update({ model })
     }
   ), /* @__PURE__ */ React15.createElement(
     Select,
     {
       "aria-label": say({ en: "Part of the reply", zh: "回复的哪一部分" }),
-      value: asked.where,
+      value: asked.part,
       choices: parts,
-      choose: (where) => sample.update({ where })
+      choose: (part) => sample.update({ part })
     }
-  )), /* @__PURE__ */ React15.createElement("datalist", { id: `${id}-models` }, models.map((model) => /* @__PURE__ */ React15.createElement("option", { key: model, value: model }))), /* @__PURE__ */ React15.createElement("div", { className: "rg-entry", role: "status", "data-testid": "trial" }, trial && /* @__PURE__ */ React15.createElement(Verdict, { trial, schema })));
-}
-function Verdict({ trial: { problem, errors, cut, spared }, schema }) {
-  const { say } = usePage();
-  const [path, fault] = Object.entries(errors ?? {})[0] ?? [];
-  if (problem) return /* @__PURE__ */ React15.createElement(Notice, { text: problem });
-  if (path && fault) {
-    const label = labelOf(schema, path);
-    return /* @__PURE__ */ React15.createElement(Notice, { text: { en: `${label.en}: ${fault.en}`, zh: `${label.zh}：${fault.zh}` } });
-  }
-  if (!cut) return /* @__PURE__ */ React15.createElement("p", null, say({ en: "This would not be cut.", zh: "这段内容不会被打断。" }));
-  const [at, keep] = [cut.at, cut.keep].map(formatNumber);
-  return /* @__PURE__ */ React15.createElement(React15.Fragment, null, /* @__PURE__ */ React15.createElement("p", null, say(
-    spared ?? {
-      en: `Cut at character ${at}, keeping the first ${keep}.`,
-      zh: `会在第 ${at} 个字符处打断，保留前 ${keep} 个字符。`
-    }
-  )), /* @__PURE__ */ React15.createElement("p", { className: "rg-reason" }, say(cut.reason)), /* @__PURE__ */ React15.createElement(CutExcerpt, { before: cut.before, after: cut.after }));
+  )), /* @__PURE__ */ React15.createElement("div", { className: "rg-entry", role: "status", "data-testid": "trial" }, /* @__PURE__ */ React15.createElement(Notice, { text: trial?.problem }), trial?.verdict && /* @__PURE__ */ React15.createElement("p", null, say(trial.verdict)), trial?.reason && /* @__PURE__ */ React15.createElement("p", { className: "rg-reason" }, /* @__PURE__ */ React15.createElement(Marked, { text: trial.reason })), /* @__PURE__ */ React15.createElement(CutExcerpt, { before: trial?.before, after: trial?.after }), trial?.using && /* @__PURE__ */ React15.createElement("p", { className: "rg-help" }, say(trial.using))), /* @__PURE__ */ React15.createElement(OfferButton, { key: Object.values(asked).join(), offer: trial?.offer }));
 }
 
 // configform/page/section.tsx
-function Section() {
+function Section(slot) {
   const page = usePage();
   const feed = React16.useMemo(() => settingsFeed(page), [page]);
   const view = useObserved(feed);
   const { status, form, activity, problem } = view;
   const schema = form?.schema;
-  const circumstances = JSON.stringify([status?.state, status?.warnings, activity?.problem]);
-  return /* @__PURE__ */ React16.createElement(Live.Provider, { value: { tick: view, circumstances, refresh: feed.refresh } }, /* @__PURE__ */ React16.createElement("div", { className: "rg rg-page", "data-testid": "repeat-guard-page" }, /* @__PURE__ */ React16.createElement("h2", null, page.say(productName)), /* @__PURE__ */ React16.createElement("p", { className: "rg-intro" }, page.say({
-    en: "Cuts reasoning loops and spinning tool calls, and puts the agent back to work.",
-    zh: "打断思考中的循环和原地打转的工具调用，让智能体继续完成任务。"
-  })), /* @__PURE__ */ React16.createElement(StatusCard, { status, activity }), /* @__PURE__ */ React16.createElement(Notice, { text: problem ?? activity?.problem }), schema && activity && /* @__PURE__ */ React16.createElement(React16.Fragment, null, form?.imported && /* @__PURE__ */ React16.createElement(ImportNotice, { note: form.imported, schema }), /* @__PURE__ */ React16.createElement(Form, { schema }), /* @__PURE__ */ React16.createElement(TryIt, { schema, models: activity.byModel.map(({ id }) => id) }), /* @__PURE__ */ React16.createElement(PastSessions, null), /* @__PURE__ */ React16.createElement(History, { activity }))));
+  const unsaid = status?.warnings?.some(({ en }) => en === activity?.problem?.en) ? void 0 : activity?.problem;
+  return /* @__PURE__ */ React16.createElement(Live.Provider, { value: { tick: view, troubles: troublesOf(status), refresh: feed.refresh } }, /* @__PURE__ */ React16.createElement("div", { className: "rg rg-stack rg-page", "data-testid": "repeat-guard-page" }, /* @__PURE__ */ React16.createElement("h2", null, page.say(productName)), /* @__PURE__ */ React16.createElement("p", { className: "rg-reason" }, page.say({
+    en: "Cuts loops, stops tool calls that get nowhere, and continues stalls.",
+    zh: "打断循环，制止原地打转的工具调用，半途停下时让模型继续。"
+  })), /* @__PURE__ */ React16.createElement(StatusCard, { status, activity }), /* @__PURE__ */ React16.createElement(Notice, { text: problem ?? unsaid }), schema && activity && /* @__PURE__ */ React16.createElement(React16.Fragment, null, form?.imported && /* @__PURE__ */ React16.createElement(ImportNotice, { note: form.imported, schema }), /* @__PURE__ */ React16.createElement(Form, { schema }), /* @__PURE__ */ React16.createElement(TryIt, null), /* @__PURE__ */ React16.createElement(PastSessions, null), /* @__PURE__ */ React16.createElement(History, { activity, ...slot }))));
 }
 function settingsFeed({ ask, draft, language }) {
   let form;
@@ -1234,21 +1329,21 @@ function settingsFeed({ ask, draft, language }) {
 }
 
 // configform/page/styles/activity.css
-var activity_default = '.rg-state {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  font-weight: 500;\n}\n.rg-state::before {\n  content: "";\n  flex: none;\n  width: 8px;\n  height: 8px;\n  border-radius: 50%;\n  background: var(--rg-state, var(--dsw-alias-label-caption));\n}\n.rg-status[data-state="guarding"] {\n  --rg-state: var(--dsw-alias-state-success-primary);\n}\n.rg-status:is([data-state="observing"], [data-state="starting"]) {\n  --rg-state: var(--dsw-alias-state-warn-primary);\n}\n.rg-status:is([data-state="down"], [data-state="unreachable"]) {\n  --rg-state: var(--dsw-alias-state-error-primary);\n}\n.rg-counters {\n  display: grid;\n  gap: 4px;\n  margin-top: 10px;\n  padding-top: 10px;\n  border-top: var(--rg-border);\n}\n.rg-figures {\n  display: flex;\n  flex: 1 1 240px;\n  flex-wrap: wrap;\n  gap: 4px 20px;\n}\n.rg-stack > .rg-figures {\n  flex: none;\n}\n.rg-figures dt {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.rg-figures dd {\n  color: var(--dsw-alias-label-secondary);\n  font-size: 18px;\n  font-variant-numeric: tabular-nums;\n  line-height: 28px;\n}\n.rg-counters :first-child > dd {\n  color: inherit;\n  font-weight: 600;\n}\n.rg-entry {\n  display: grid;\n  grid-template-columns: minmax(0, 1fr);\n  gap: 4px;\n}\n.rg-entries > li + li {\n  margin-top: 12px;\n  padding-top: 12px;\n  border-top: var(--rg-border);\n}\n.rg-offer {\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.rg-facts > * + ::before {\n  content: " · ";\n}\n.rg-badge[data-outcome="recovered"] {\n  background: var(--dsw-alias-state-success-tertiary);\n}\n.rg-badge[data-outcome="looped-again"] {\n  background: var(--rg-warning);\n}\n.rg-badge[data-outcome="gave-up"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.rg-excerpt {\n  padding: 8px 12px;\n  border-radius: 8px;\n  background: var(--dsw-alias-bg-module-platform);\n  font-size: 12px;\n  line-height: 20px;\n  white-space: pre-wrap;\n}\n.rg-excerpt mark {\n  margin-right: 6px;\n  padding: 1px 6px;\n  border-left: 2px solid;\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 11px;\n  white-space: nowrap;\n  user-select: none;\n}\n.rg-excerpt del {\n  color: var(--dsw-alias-label-tertiary);\n}\n.rg-chart figcaption {\n  font-size: 13px;\n}\n.rg-legend:not(:empty)::before {\n  content: "";\n  display: inline-block;\n  width: 8px;\n  height: 8px;\n  margin-right: 6px;\n  border-radius: 2px;\n  background: var(--dsw-alias-state-business-primary);\n}\n.rg-days {\n  display: flex;\n  gap: 1%;\n  margin-top: 8px;\n}\n.rg-days > div {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  align-items: center;\n  justify-content: flex-end;\n  min-width: 0;\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 10px;\n  line-height: 16px;\n  white-space: nowrap;\n}\n.rg-bar {\n  display: flex;\n  align-items: flex-end;\n  width: min(100%, 20px);\n  min-height: 2px;\n  overflow: hidden;\n  border-radius: 3px 3px 0 0;\n  background: var(--dsw-alias-border-l3);\n}\n.rg-bar span {\n  flex: 1;\n  background: var(--dsw-alias-state-business-primary);\n}\n.rg-days > :nth-child(odd) .rg-date {\n  visibility: hidden;\n}\n.rg-table {\n  width: 100%;\n  border-collapse: collapse;\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  line-height: 20px;\n}\n.rg-table :is(th, td) {\n  padding: 2px 0 2px 8px;\n  font-weight: 400;\n  overflow-wrap: normal;\n  text-align: end;\n}\n.rg-table thead th {\n  width: 20%;\n  border-bottom: var(--rg-border);\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n}\n.rg-table th:first-child {\n  width: 40%;\n  padding-left: 0;\n  overflow-wrap: anywhere;\n  text-align: start;\n}\n.rg-page progress {\n  width: 100%;\n  accent-color: var(--dsw-alias-state-business-primary);\n}\n';
+var activity_default = '.rg-state {\n  font-weight: 500;\n}\n.rg-state::before {\n  content: "";\n  flex: none;\n  width: 8px;\n  height: 8px;\n  border-radius: 50%;\n  background: var(--rg-state, var(--dsw-alias-label-caption));\n}\n.rg-status[data-state="guarding"] {\n  --rg-state: var(--dsw-alias-state-success-primary);\n}\n.rg-status:is([data-state="observing"], [data-state="starting"]) {\n  --rg-state: var(--dsw-alias-state-warn-primary);\n}\n.rg-status:is([data-state="down"], [data-state="unreachable"]) {\n  --rg-state: var(--dsw-alias-state-error-primary);\n}\n.rg-counters {\n  margin-top: 10px;\n  padding-top: 10px;\n  border-top: var(--rg-border);\n}\n.rg-figures {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px 20px;\n}\n.rg-figures dd {\n  font-size: 18px;\n  font-variant-numeric: tabular-nums;\n  line-height: 28px;\n}\n.rg-counters :first-child > dd {\n  font-weight: 600;\n}\n.rg-entry {\n  display: grid;\n  grid-template-columns: minmax(0, 1fr);\n  gap: 4px;\n}\n.rg-entries > li + li {\n  margin-top: 12px;\n  padding-top: 12px;\n  border-top: var(--rg-border);\n}\n.rg-facts > * + ::before {\n  content: " · ";\n}\n.rg-badge[data-outcome="work"] {\n  background: var(--dsw-alias-state-success-tertiary);\n}\n.rg-badge[data-outcome="looped-again"] {\n  background: var(--rg-warning);\n}\n.rg-badge[data-outcome="gave-up"] {\n  color: var(--rg-danger);\n}\n.rg-excerpt {\n  padding: 8px 12px;\n  border-radius: 8px;\n  background: var(--dsw-alias-bg-module-platform);\n  font-size: 12px;\n  line-height: 20px;\n  white-space: pre-wrap;\n}\n.rg-excerpt mark {\n  margin-right: 6px;\n  padding: 1px 6px;\n  border-left: 2px solid;\n  background: var(--dsw-alias-interactive-bg-hover-danger);\n  color: var(--rg-danger);\n  font-size: 11px;\n  white-space: nowrap;\n  user-select: none;\n}\n.rg-legend:not(:empty)::before {\n  content: "";\n  display: inline-block;\n  width: 8px;\n  height: 8px;\n  margin-right: 6px;\n  border-radius: 2px;\n  background: var(--dsw-alias-state-business-primary);\n}\n.rg-days {\n  display: flex;\n  gap: 1%;\n  margin-top: 8px;\n}\n.rg-days > div {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  align-items: center;\n  justify-content: flex-end;\n  min-width: 0;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 10px;\n  line-height: 16px;\n  white-space: nowrap;\n}\n.rg-bar {\n  display: flex;\n  align-items: flex-end;\n  width: min(100%, 20px);\n  min-height: 2px;\n  overflow: hidden;\n  border-radius: 3px 3px 0 0;\n  background: var(--dsw-alias-border-l3);\n}\n.rg-bar span {\n  flex: 1;\n  background: var(--dsw-alias-state-business-primary);\n}\n.rg-days > :nth-child(odd) .rg-date {\n  visibility: hidden;\n}\n.rg-table {\n  width: 100%;\n  border-collapse: collapse;\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  line-height: 20px;\n}\n.rg-table :is(th, td) {\n  padding: 2px 0 2px 8px;\n  font-weight: 400;\n  overflow-wrap: normal;\n  text-align: end;\n}\n.rg-table thead th {\n  border-bottom: var(--rg-border);\n}\n.rg-table th:first-child {\n  width: 34%;\n  padding-left: 0;\n  overflow-wrap: anywhere;\n  text-align: start;\n}\n.rg-page progress {\n  width: 100%;\n  accent-color: var(--dsw-alias-state-business-primary);\n}\n@container (max-width: 380px) {\n  .rg-table tr {\n    display: grid;\n    grid-template-columns: repeat(5, 1fr);\n  }\n  .rg-table tr > :is(th, td) {\n    padding-left: 0;\n  }\n  .rg-table tr > th:first-child {\n    grid-column: 1 / -1;\n    width: auto;\n  }\n}\n';
 
 // configform/page/styles/base.css
 var base_default = `/* Sizes follow dsh's own settings sections. Every colour is one of its theme's, so light and dark need no rules here. */
 .rg {
   --rg-border: 1px solid var(--dsw-alias-border-l2);
   --rg-warning: color-mix(in srgb, var(--dsw-alias-state-warn-primary) 14%, transparent);
+  /* The theme's own red and blue are too faint for small text. */
+  --rg-danger: color-mix(in srgb, var(--dsw-alias-state-error-primary) 65%, var(--dsw-alias-label-primary));
   color: var(--dsw-alias-label-primary);
   font-size: 14px;
   line-height: 22px;
   overflow-wrap: anywhere;
 }
-.rg-page {
-  display: flex;
-  flex-direction: column;
+.rg.rg-page {
   gap: 12px;
   max-width: 760px;
   container-type: inline-size;
@@ -1256,9 +1351,10 @@ var base_default = `/* Sizes follow dsh's own settings sections. Every colour is
 :where(.rg) * {
   box-sizing: border-box;
 }
-:where(.rg) :where(h2, h3, h4, p, dl, dd, ol, ul, figure) {
+:where(.rg) :where(h2, h3, h4, p, dl, dd, ol, ul, figure, fieldset) {
   margin: 0;
   padding: 0;
+  border: 0;
   list-style: none;
 }
 :where(.rg) :where(button, input, select, textarea, summary) {
@@ -1266,6 +1362,13 @@ var base_default = `/* Sizes follow dsh's own settings sections. Every colour is
   font: inherit;
   /* Keeps the focused control clear of the save bar. */
   scroll-margin-bottom: 80px;
+}
+:where(.rg) button {
+  flex: none;
+  padding: 0;
+  border: 0;
+  background: none;
+  cursor: pointer;
 }
 :where(.rg) :focus-visible {
   outline: 2px solid var(--dsw-alias-state-business-primary);
@@ -1285,11 +1388,6 @@ var base_default = `/* Sizes follow dsh's own settings sections. Every colour is
   border-top: var(--rg-border);
   font-size: 13px;
   font-weight: 600;
-}
-.rg-intro {
-  color: var(--dsw-alias-label-tertiary);
-  font-size: 13px;
-  line-height: 20px;
 }
 .rg-section,
 .rg-stack {
@@ -1314,29 +1412,28 @@ var base_default = `/* Sizes follow dsh's own settings sections. Every colour is
   justify-content: space-between;
   gap: 8px;
 }
+.rg-start {
+  justify-content: start;
+}
 .rg-wrap {
   flex-wrap: wrap;
 }
-.rg-filters {
-  display: flex;
-  flex-wrap: wrap;
-  gap: 8px;
-}
-.rg-filters > .rg-input {
+.rg-wrap > .rg-input {
   flex: 1 1 160px;
 }
 .rg-help,
-.rg-hint,
+.rg-offer,
+.rg-figures dt,
+.rg-table thead,
+.rg-excerpt del,
 .rg-error {
-  color: var(--dsw-alias-label-tertiary);
+  color: var(--dsw-alias-label-secondary);
   font-size: 12px;
   line-height: 18px;
 }
-.rg-hint {
-  color: var(--dsw-alias-state-warn-label);
-}
-.rg-error {
-  color: var(--dsw-alias-state-error-primary);
+.rg-error,
+.rg-danger {
+  color: var(--rg-danger);
 }
 .rg-reason {
   color: var(--dsw-alias-label-secondary);
@@ -1359,12 +1456,8 @@ var base_default = `/* Sizes follow dsh's own settings sections. Every colour is
   user-select: all;
 }
 .rg-confirm {
-  display: flex;
   flex: 1 0 100%;
-  flex-wrap: wrap;
-  align-items: center;
   justify-content: flex-end;
-  gap: 8px;
 }
 .rg-confirm p {
   flex: 1 1 240px;
@@ -1383,42 +1476,31 @@ var base_default = `/* Sizes follow dsh's own settings sections. Every colour is
   line-height: 17px;
 }
 .rg-button {
-  flex: none;
   max-width: 100%;
   min-height: 32px;
   padding: 0 14px;
   border: var(--rg-border);
   border-radius: 8px;
-  background: none;
   font-size: 13px;
-  cursor: pointer;
 }
-.rg-button:hover {
-  background: var(--dsw-alias-interactive-bg-hover);
-}
-.rg-primary,
-.rg-primary:hover {
+.rg-primary {
   border-color: transparent;
   background: var(--dsw-alias-label-primary);
   color: var(--dsw-alias-bg-layer-3);
 }
-.rg-danger {
-  color: var(--dsw-alias-state-error-primary);
+.rg-button[aria-pressed="true"] {
+  border-color: currentColor;
+  background: var(--dsw-alias-bg-module-platform);
 }
 .rg [aria-disabled="true"] {
   opacity: 0.4;
   cursor: default;
 }
 .rg-link {
-  flex: none;
-  padding: 0;
-  border: 0;
-  background: none;
-  color: var(--dsw-alias-state-business-primary);
+  color: color-mix(in srgb, var(--dsw-alias-state-business-primary) 80%, var(--dsw-alias-label-primary));
   font-size: 12px;
   line-height: 18px;
   text-align: start;
-  cursor: pointer;
 }
 .rg-link + .rg-link {
   margin-left: 16px;
@@ -1435,21 +1517,16 @@ var base_default = `/* Sizes follow dsh's own settings sections. Every colour is
 }
 .rg-icon-button {
   display: grid;
-  flex: none;
   place-items: center;
   width: 24px;
   height: 24px;
-  padding: 0;
-  border: 0;
   border-radius: 6px;
   outline-offset: -2px;
-  background: none;
-  color: var(--dsw-alias-label-tertiary);
-  cursor: pointer;
+  color: var(--dsw-alias-label-secondary);
 }
+.rg-button:not(.rg-primary):hover,
 .rg-icon-button:hover {
   background: var(--dsw-alias-interactive-bg-hover);
-  color: var(--dsw-alias-label-primary);
 }
 .rg summary {
   display: flex;
@@ -1472,7 +1549,7 @@ var base_default = `/* Sizes follow dsh's own settings sections. Every colour is
 `;
 
 // configform/page/styles/chat.css
-var chat_default = ".rg-turn {\n  margin-top: 6px;\n}\n/* The row follows dsh's own secondary lines, whose size the user can change. */\n.rg-turn > summary {\n  gap: 6px;\n  width: fit-content;\n  border-radius: 6px;\n  color: var(--dsw-alias-label-tertiary);\n  font-size: var(--dsh-content-font-size-secondary, 13px);\n}\n.rg-turn > summary:hover {\n  color: var(--dsw-alias-label-secondary);\n}\n.rg-turn > summary[data-ended] {\n  color: var(--dsw-alias-state-warn-label);\n}\n.rg-turn > .rg-card {\n  display: grid;\n  grid-template-columns: minmax(0, 1fr);\n  gap: 8px;\n  margin-top: 6px;\n  font-size: 13px;\n}\n.rg-indicator {\n  display: flex;\n  align-items: center;\n  justify-content: center;\n  gap: 6px;\n  min-width: 0;\n  max-width: 100%;\n  padding: 0 8px;\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 20px;\n}\n.rg-indicator span {\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n";
+var chat_default = ".rg-turn {\n  margin-top: 6px;\n}\n/* The row follows dsh's own secondary lines, whose size the user can change. */\n.rg-turn > summary {\n  gap: 6px;\n  width: fit-content;\n  border-radius: 6px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: var(--dsh-content-font-size-secondary, 13px);\n}\n.rg-turn > summary[data-ended] {\n  color: var(--rg-danger);\n}\n.rg-turn > .rg-card {\n  margin-top: 6px;\n  font-size: 13px;\n}\n.rg-indicator {\n  justify-content: center;\n  min-width: 0;\n  max-width: 100%;\n  padding: 0 8px;\n}\n.rg-indicator span {\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n";
 
 // configform/page/styles/form.css
 var form_default = `.rg-field {
@@ -1480,7 +1557,7 @@ var form_default = `.rg-field {
   grid-template-columns: minmax(0, 1fr) auto;
   align-items: center;
   column-gap: 32px;
-  padding: 14px 0;
+  padding: 12px 0;
   border-bottom: var(--rg-border);
 }
 .rg-wide {
@@ -1514,7 +1591,7 @@ var form_default = `.rg-field {
   resize: vertical;
 }
 .rg-input::placeholder {
-  color: var(--dsw-alias-label-caption);
+  color: var(--dsw-alias-label-tertiary);
 }
 .rg-input:focus-visible {
   border-color: var(--dsw-alias-brand-primary);
@@ -1548,7 +1625,7 @@ textarea.rg-code {
   appearance: none;
   cursor: pointer;
 }
-:is(.rg-filters, .rg-line) > .rg-select select {
+.rg-line > .rg-select select {
   height: 32px;
   border-radius: 8px;
   font-size: 13px;
@@ -1565,7 +1642,6 @@ textarea.rg-code {
   border: 1px solid transparent;
   border-radius: 999px;
   background: var(--dsw-alias-border-l3);
-  cursor: pointer;
 }
 .rg-switch::before {
   content: "";
@@ -1612,16 +1688,12 @@ textarea.rg-code {
 }
 .rg-chips [data-faulty] {
   background: var(--dsw-alias-interactive-bg-hover-danger);
-  color: var(--dsw-alias-state-error-primary);
-}
-.rg-chips li:focus-within {
-  box-shadow: inset 0 0 0 1px var(--dsw-alias-border-l3);
+  color: var(--rg-danger);
 }
 .rg-model {
   padding-top: 0;
 }
 .rg-model > .rg-line {
-  justify-content: start;
   margin-top: 12px;
 }
 .rg-tools {
@@ -1639,7 +1711,6 @@ textarea.rg-code {
 }
 .rg-group summary .rg-chevron {
   margin-left: auto;
-  color: var(--dsw-alias-label-tertiary);
 }
 .rg-group > .rg-field {
   margin-left: 16px;
@@ -1650,11 +1721,7 @@ textarea.rg-code {
   position: sticky;
   /* Offsets the padding of dsh's scrolling panel. */
   bottom: -24px;
-  display: flex;
-  flex-wrap: wrap;
-  align-items: center;
   justify-content: flex-end;
-  gap: 8px;
   margin-top: -1px;
   padding: 12px 0 16px;
   border-top: var(--rg-border);
@@ -1666,10 +1733,13 @@ textarea.rg-code {
 .rg-savebar .rg-confirm {
   order: -1;
 }
+@container (max-width: 380px) {
+  .rg-field {
+    grid-template-columns: minmax(0, 1fr);
+    gap: 4px;
+  }
+}
 `;
-
-// configform/page/styles/narrow.css
-var narrow_default = '/* dsh keeps its list of sections beside the page at any width, which leaves 106 px of a 390 px screen.\n   While this page is the one shown, the list goes above it. */\n@media (max-width: 640px) {\n  [role="dialog"]:has(> nav + * .rg-page) {\n    flex-direction: column;\n    max-width: calc(100vw - 16px);\n\n    & > nav {\n      gap: 12px;\n      width: auto;\n    }\n    & > nav > :last-child {\n      flex-flow: row wrap;\n    }\n    & > nav button {\n      height: 32px;\n      padding: 0 10px;\n    }\n    & > nav + * {\n      min-height: 0;\n      padding-top: 12px;\n    }\n    & > nav + * > :first-child:not(:last-child) {\n      position: absolute;\n      top: 0;\n      right: 0;\n    }\n  }\n}\n/* These hold by themselves too, should a later dsh lay its dialog out otherwise. */\n@container (max-width: 380px) {\n  .rg-field {\n    column-gap: 12px;\n  }\n  .rg-field:has(> .rg-number, > .rg-select) {\n    grid-template-columns: minmax(0, 1fr);\n    justify-items: start;\n  }\n  .rg-field > :is(.rg-number, .rg-select) {\n    max-width: 100%;\n    margin-top: 8px;\n  }\n  .rg-group > .rg-field {\n    margin-left: 0;\n  }\n  .rg-filters > * {\n    flex-grow: 1;\n  }\n  .rg-page .rg-card {\n    padding-inline: 10px;\n  }\n}\n';
 
 // configform/page/index.tsx
 var inject = ["slots", "locale", "connection"];
@@ -1691,7 +1761,7 @@ function apply(ctx) {
   }
   ctx.effect(() => {
     const style = document.createElement("style");
-    style.textContent = base_default + form_default + activity_default + chat_default + narrow_default;
+    style.textContent = base_default + form_default + activity_default + chat_default;
     document.head.append(style);
     return () => style.remove();
   });
@@ -1702,6 +1772,7 @@ function apply(ctx) {
   });
   fill({ name: "settings.section", label: () => productName[activeLanguage()] }, Section);
   fill({ name: "conversation.composer.dock" }, Indicator);
+  fill({ name: "conversation.input.dock" }, BlankSessionIndicator);
   fill({ name: "conversation.chat.turnTail", priority: 1e3, select: () => true }, TurnRow);
 }
 return module.exports; } });

@@ -979,10 +979,14 @@ var require_dist = __commonJS({
   }
 });
 
+// plugin/bridge/dsh/controls.ts
+import { setTimeout as sleep } from "node:timers/promises";
+
 // plugin/bridge/report.ts
-function say(line) {
-  process.stderr.write(`[Repeat Guard] ${line.replace(new RegExp("\\p{Cc}+", "gu"), " ")}
+var write = (line) => process.stderr.write(`${line}
 `);
+function say(line) {
+  write(`[Repeat Guard] ${line.replace(new RegExp("\\p{Cc}+", "gu"), " ")}`);
 }
 function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
@@ -1007,6 +1011,25 @@ function safely(place, work) {
   }
 }
 
+// plugin/bridge/shared/command.ts
+var COMMAND = {
+  name: "repeat-guard",
+  description: "Show what the guard did, or switch it for this session · 查看或开关复读打断"
+};
+var STARTING = { en: "Repeat Guard: starting, not guarding yet", zh: "复读打断：正在启动，尚未开始守护" };
+var DOWN = { en: "Repeat Guard: engine down", zh: "复读打断：引擎未运行" };
+async function answerCommand(engine, session, input) {
+  const typed = { session, input: input.slice(0, 100) };
+  const reply = await engine.connection?.requestAside("session/command", typed).catch(() => void 0);
+  if (reply) return { ...reply, text: [reply.text, ...faultWarnings().flatMap(both)].join("\n") };
+  const status = await engine.status();
+  const reasons = "reason" in status && status.reason ? [status.reason] : [];
+  return { failed: true, text: [status.state === "starting" ? STARTING : DOWN, ...reasons].flatMap(both).join("\n") };
+}
+function both({ en, zh }) {
+  return [en, zh];
+}
+
 // plugin/bridge/dsh/host.ts
 import { readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -1017,6 +1040,15 @@ function compactionOf(ctx, agent) {
 function activeGoal(ctx, agent) {
   const goal = ctx.get("goals")?.get(agent);
   return goal?.phase === "active" && goal.activation === "armed" ? { id: goal.id, revision: goal.revision } : void 0;
+}
+function isWaiting(ctx, agent) {
+  const { id } = agent.session;
+  const jobs = [id, agent].flatMap((caller) => ctx.get("jobs")?.list(caller) ?? []);
+  if (jobs.some((job) => job.status === "running" && (job.owner ?? job.ownerSession) === id)) return true;
+  const isChild = ({ session: { header } }) => header.origin === "subagent" && header.parentSession === id;
+  return (ctx.get("agents")?.list() ?? []).some(
+    (other) => isChild(other) && (other.status === "running" || isWaiting(ctx, other))
+  );
 }
 function trustedEnvironment(ctx) {
   const launch = ctx.get("launchEnvironment");
@@ -1060,95 +1092,413 @@ function servePage(ctx, answer) {
   });
 }
 
-// plugin/bridge/dsh/controls.ts
-var WITHOUT_ENGINE = {
-  starting: { en: "Repeat Guard: starting, not guarding yet", zh: "复读打断：正在启动，尚未开始守护" },
-  down: { en: "Repeat Guard: engine down", zh: "复读打断：引擎未运行" }
+// plugin/bridge/shared/signatures.ts
+var FIELD_NAME = /^reasoning(_content|_text)?$/;
+function signatureFor(text, signature) {
+  if (FIELD_NAME.test(signature)) return signature;
+  try {
+    const details = JSON.parse(signature);
+    const isPlain = details.length > 0 && details.every((detail) => detail.type === "reasoning.text" && !detail.signature);
+    return isPlain ? JSON.stringify([{ ...details[0], id: void 0, text }]) : void 0;
+  } catch {
+    return void 0;
+  }
+}
+function signsHistory(provider, model, api) {
+  return /claude|anthropic/i.test(`${provider}/${model}`) || api !== void 0 && api !== "openai-completions";
+}
+
+// plugin/bridge/engine/batcher.ts
+var BATCH_MS = 10;
+var MAX_REQUEST_UNITS = 1 << 18;
+var Batcher = class {
+  #waiting = /* @__PURE__ */ new Set();
+  #timer;
+  sendSoon(feed) {
+    this.#waiting.add(feed);
+    this.#timer ??= setTimeout(() => {
+      this.#timer = void 0;
+      const feeds = [...this.#waiting].filter(({ connection }) => connection.alive);
+      this.#waiting.clear();
+      void send(feeds);
+    }, BATCH_MS).unref();
+  }
+  /** Resolves once all of this stream's text so far is judged, or the engine has failed. */
+  sendNow(feed) {
+    return send([feed]);
+  }
+  forget(feed) {
+    this.#waiting.delete(feed);
+  }
 };
-function offerControls(ctx, engine) {
-  servePage(ctx, (payload) => answerPage(engine, payload));
-  ctx.inject(["commands"], ({ commands }) => {
-    commands.register(command(engine));
+function send(feeds) {
+  let last = Promise.resolve();
+  let pieces = [];
+  let unitsLeft = MAX_REQUEST_UNITS;
+  for (const feed of feeds) {
+    for (const source of feed.sources.values()) {
+      for (let end = safeEnd(source.unsent); end > 0; end = safeEnd(source.unsent)) {
+        if (end > unitsLeft) {
+          last = judge(pieces);
+          pieces = [];
+          unitsLeft = MAX_REQUEST_UNITS;
+        }
+        const { block, where, tool, unsent } = source;
+        pieces.push({ feed, part: { stream: feed.id, block, where, tool, text: unsent.slice(0, end) } });
+        source.unsent = unsent.slice(end);
+        unitsLeft -= end;
+      }
+    }
+  }
+  return pieces.length > 0 ? judge(pieces) : last;
+}
+function safeEnd(text) {
+  const end = Math.min(text.length, MAX_REQUEST_UNITS);
+  return (text.charCodeAt(end - 1) & 64512) === 55296 ? end - 1 : end;
+}
+async function judge(pieces) {
+  try {
+    const reply = await pieces[0]?.feed.connection.request("step/parts", { parts: pieces.map(({ part }) => part) });
+    for (const [position, remedy] of Object.entries(reply?.remedies ?? {}))
+      pieces[Number(position)]?.feed.propose(remedy);
+  } catch {
+  }
+  for (const { feed, part } of pieces) feed.unjudged -= part.text.length;
+}
+
+// plugin/bridge/shared/texts.ts
+import { createHash } from "node:crypto";
+var UNREAD_UNITS = { user: 128 << 10, other: 256 << 10 };
+var CALL_BYTES = 256 << 10;
+var LAST_LINE_BYTES = 200;
+var PLACEHOLDER = "…";
+function isBlank(text) {
+  return ["", PLACEHOLDER].includes(text.trim());
+}
+function bothEnds(text, units) {
+  const half = units >> 1;
+  return text.length <= units ? text : `${text.slice(0, half)}
+${text.slice(text.length - half)}`;
+}
+function bounded(text) {
+  if (Buffer.byteLength(text) <= CALL_BYTES) return text;
+  const trimmed = text.trim();
+  const lastLine = trimmed.slice(trimmed.lastIndexOf("\n") + 1);
+  const digest = createHash("sha256").update(text).digest("hex");
+  return `#x${digest}
+${Buffer.byteLength(lastLine) > LAST_LINE_BYTES ? "" : lastLine}`;
+}
+function sound(remedy) {
+  if (!remedy) return void 0;
+  const { notice, rewrite, refusal, hold } = remedy;
+  const required = notice ? [notice.id, notice.summary, ...notice.parts?.map((part) => part?.text) ?? [void 0]] : [];
+  const optional = [rewrite?.answer, rewrite?.closing, refusal, hold].filter((text) => text !== void 0);
+  return [...required, ...optional].every((text) => typeof text === "string" && text !== "") ? remedy : void 0;
+}
+function noticeTexts({ parts }, reasoning = "") {
+  return parts.filter(({ recap }) => !recap || !isBlank(reasoning)).map(({ text, recap }) => recap ? `${text}${reasoning}
+
+` : text);
+}
+function unreadHistory({ idOf, quote }, all, readUpTo) {
+  const unitsLeft = { ...UNREAD_UNITS };
+  const messages = [];
+  let upTo;
+  for (const message of all.slice(all.findLastIndex((read) => idOf(read) === readUpTo) + 1).reverse()) {
+    const quoted = quote(message);
+    const share = quoted?.source === "user" ? "user" : "other";
+    if (!quoted || unitsLeft[share] <= 0) continue;
+    upTo ??= idOf(message);
+    const text = bothEnds(quoted.text, unitsLeft[share]);
+    unitsLeft[share] -= text.length + 64;
+    messages.push({ source: quoted.source, text });
+  }
+  return upTo === void 0 ? void 0 : { messages: messages.reverse(), upTo };
+}
+
+// plugin/bridge/shared/cleaning.ts
+var BATCH = { units: 32 << 10, blocks: 2e3 };
+var Cleaning = class {
+  #session;
+  #shape;
+  /** By message id: the new texts of its blocks. */
+  #judged = /* @__PURE__ */ new Map();
+  #spent = /* @__PURE__ */ new Set();
+  #inForce = false;
+  constructor(session, shape2) {
+    this.#session = session;
+    this.#shape = shape2;
+  }
+  /** Cleans further if `opened` asks. With no word from the engine, the edits so far stay in force. */
+  async update(messages, opened, stop) {
+    if (opened) this.#inForce = opened.sendCleaned === true;
+    if (!opened?.cleanLoops && !opened?.cleanNotices) return;
+    const { length } = this.applyTo(messages);
+    if (opened.cleanNotices) this.#dropNotices(messages);
+    const trimmed = opened.cleanLoops && await this.#findLoops(messages, stop);
+    if (!trimmed && this.applyTo(messages).length === length) this.#session.noEffect();
+  }
+  /** For when the provider has refused the cleaned history. */
+  forget() {
+    this.#judged.clear();
+    this.#spent.clear();
+  }
+  /** Returns the same array if there is nothing to change. */
+  applyTo(messages) {
+    if (!this.#inForce || this.#judged.size + this.#spent.size === 0) return messages;
+    const { idOf, isReply, hasRecap, join: join4 } = this.#shape;
+    const latestFirst = [];
+    for (let n = messages.length - 1; n >= 0; n--) {
+      const message = this.#edited(messages[n]);
+      const [before, after] = [messages[n - 1], latestFirst.at(-1)];
+      if (!this.#spent.has(idOf(message)) || !before || !after) latestFirst.push(message);
+      else if (!isReply(before) || !isReply(after)) {
+        if (hasRecap(message)) latestFirst.push(message);
+      } else {
+        const joined = join4(this.#edited(before), after, hasRecap(message));
+        if (!joined) latestFirst.push(message);
+        else {
+          latestFirst[latestFirst.length - 1] = joined;
+          n--;
+        }
+      }
+    }
+    const cleaned = latestFirst.reverse();
+    return cleaned.every((message, n) => message === messages[n]) ? messages : cleaned;
+  }
+  #edited(message) {
+    const texts = this.#judged.get(this.#shape.idOf(message));
+    return texts?.some(Boolean) ? this.#shape.withWords(message, texts) : message;
+  }
+  /** A notice is spent once the model has replied to it. */
+  #dropNotices(messages) {
+    const { idOf, isReply, isOurs } = this.#shape;
+    const answered = messages.slice(0, Math.max(messages.findLastIndex(isReply), 0));
+    for (const message of answered) if (isOurs(message)) this.#spent.add(idOf(message));
+  }
+  /** The request waits for all of it: edits that came late would cost the cache twice. Returns whether any were made. */
+  async #findLoops(messages, stop) {
+    const { idOf, isReply, wordsOf } = this.#shape;
+    const fresh = messages.filter((message) => isReply(message) && !this.#judged.has(idOf(message)));
+    const pieces = new Map(fresh.map((reply) => [idOf(reply), wordsOf(reply).map(piecesOf)]));
+    const withoutLoops = /* @__PURE__ */ new Map();
+    const { engine, id: session } = this.#session;
+    for (const blocks of batches([...pieces.values()].flat(2))) {
+      const found = await engine.connection?.request("history/clean", { session, blocks }).catch(() => void 0);
+      if (!found || stop?.aborted) return false;
+      for (const [position, text] of Object.entries(found.texts)) withoutLoops.set(blocks[Number(position)], text);
+    }
+    for (const [id, blocks] of pieces) {
+      const texts = blocks.map((own) => {
+        if (!own.some((piece) => withoutLoops.has(piece))) return void 0;
+        const text = own.map((piece) => withoutLoops.get(piece) ?? piece.text).join("");
+        return isBlank(text) ? PLACEHOLDER : text;
+      });
+      this.#judged.set(id, texts);
+    }
+    return withoutLoops.size > 0;
+  }
+};
+function joinWords(texts) {
+  return texts.filter((text, n) => !isBlank(text) && !texts.slice(n + 1).some((later) => later.includes(text))).join("\n\n");
+}
+function piecesOf(block) {
+  const pieces = [];
+  for (let rest = block?.text; block && rest; ) {
+    const end = rest.length > MAX_REQUEST_UNITS ? safeEnd(rest) : rest.length;
+    pieces.push({ where: block.where, text: rest.slice(0, end) });
+    rest = rest.slice(end);
+  }
+  return pieces;
+}
+function* batches(pieces) {
+  let batch = [];
+  let units = 0;
+  for (const piece of pieces) {
+    batch.push(piece);
+    units += piece.text.length;
+    if (units < BATCH.units && batch.length < BATCH.blocks) continue;
+    yield batch;
+    [batch, units] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+// plugin/bridge/dsh/replay.ts
+var REPLY_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+var BLOCK_TYPES = { reasoning: "reasoning", answer: "text", arguments: "tool-call" };
+function isSigned(state) {
+  const vouches = ([key, value]) => (key === "redacted" || /signature$/i.test(key)) && Boolean(value) && !(key === "thinkingSignature" ? signatureFor("", String(value)) : REPLY_ID.test(String(value)));
+  return state?.blocks?.some((block) => Object.entries(block).some(vouches)) === true;
+}
+function exampleIn({ provider, model, messages }) {
+  const shows = (state) => state?.response?.provider === provider && state.response.model === model && !state.response.guessed && (reasoningOf(state) !== void 0 || isSigned(state));
+  return messages.findLast(({ source }) => shows(source.replayState))?.source.replayState;
+}
+function stateFor(blocks, request, own) {
+  const { provider, model } = request;
+  const signature = (reasoningOf(own) ?? reasoningOf(exampleIn(request)))?.thinkingSignature;
+  const stopReason = blocks.some(({ where }) => where === "arguments") ? "toolUse" : "stop";
+  const guessed = !signature && blocks.some(({ where }) => where === "reasoning");
+  const content = blocks.map(({ where, text }) => ({ type: BLOCK_TYPES[where], text }));
+  return {
+    response: { kind: "pi-ai", version: 2, api: "openai-completions", provider, model, stopReason, guessed },
+    blocks: statesOf(content, [{ type: "reasoning", thinkingSignature: signature || "reasoning_content" }])
+  };
+}
+function withoutGuesses({ model, messages }, example) {
+  const known = isSigned(example) ? void 0 : reasoningOf(example);
+  const isWrong = ({ source: { replayState } }) => replayState?.response?.guessed === true && replayState.response.model === model && known?.thinkingSignature !== "reasoning_content";
+  if (!messages.some(isWrong)) return messages;
+  return messages.map((reply) => {
+    if (!isWrong(reply)) return reply;
+    return known ? withContent(reply, reply.content, [known]) : { ...reply, source: { ...reply.source, replayState: void 0 } };
   });
 }
-async function answerPage(engine, payload) {
+function withContent(reply, content, preferred = []) {
+  const { replayState } = reply.source;
+  if (!replayState?.blocks) return { ...reply, content };
+  const blocks = statesOf(content, [...preferred, ...replayState.blocks]);
+  return { ...reply, content, source: { ...reply.source, replayState: { ...replayState, blocks } } };
+}
+function join2(stopped, next, neededRecap) {
+  const states = [next.source.replayState, stopped.source.replayState];
+  const isWords = ({ type }) => type === "reasoning" || type === "text";
+  if (states.some(isSigned) || !stopped.content.every(isWords)) return void 0;
+  const both2 = [...stopped.content, ...next.content];
+  const words = ["reasoning", "text"].flatMap((type) => {
+    const said = joinWords(both2.filter((block) => block.type === type).map((block) => block.text ?? ""));
+    return said || next.content.some((block) => block.type === type) ? [{ type, text: said || PLACEHOLDER }] : [];
+  });
+  const carriers = states[0] ? states.flatMap((state) => reasoningOf(state) ?? []) : [];
+  const throughPiAi = neededRecap || states.some((state) => state?.response?.kind === "pi-ai");
+  if (throughPiAi && words[0]?.type === "reasoning" && carriers.length === 0) return void 0;
+  return withContent(next, [...words, ...next.content.filter((block) => !isWords(block))], carriers);
+}
+function reasoningOf(state) {
+  return state?.blocks?.find(({ type }) => type === "reasoning");
+}
+function statesOf(content, known) {
+  const calls = known.filter(({ type }) => type === "tool-call");
+  return content.map(({ type, text = "" }) => {
+    const state = (type === "tool-call" ? calls.shift() : known.find((state2) => state2.type === type)) ?? { type };
+    const { thinkingSignature } = state;
+    return thinkingSignature ? { ...state, thinkingSignature: signatureFor(text, thinkingSignature) } : state;
+  });
+}
+
+// plugin/bridge/dsh/route.ts
+var NAME_UNITS = 85;
+async function routeOf(ctx, request, hasFormat42) {
+  const llm = ctx.get("llm");
+  if (!llm) throw new Error("this dsh has no `llm` service");
+  const { provider, model: id, messages, signal } = request;
+  const { name: name2, reasoning } = await llm.resolveModelInfo(provider, id, signal).catch(() => void 0) ?? {};
+  const entry = llm.listConfigurableProviders().find((entry2) => entry2.provider === provider);
+  const isPiAi = entry !== void 0 && (entry.settingsNs.includes("pi-ai") || entry.settingsPath[0] === "providers");
+  const piAi = llm.adapters?.get(provider)?.adapter.current?.().models?.getModel?.(provider, id);
+  const api = piAi?.api ?? messages.findLast(({ source }) => source.replayState)?.source.replayState?.response?.api;
+  const signs = signsHistory(provider, id, api);
+  const plain = isPiAi && api !== void 0 && !signs && !isSigned(exampleIn(request));
+  const effort = request.reasoningEffort ?? reasoning?.defaultEffort ?? (isPiAi ? "off" : void 0);
+  const efforts = reasoning?.efforts ?? [];
+  const hasSwitch = efforts.length > 1 && efforts.some(({ id: id2 }) => id2 === "off") && !(piAi && offSaysNothing(piAi));
+  const canChange = llm.adapterStream !== void 0;
+  return {
+    model: { id: id.slice(0, NAME_UNITS), provider: provider.slice(0, NAME_UNITS), name: name2?.slice(0, NAME_UNITS) },
+    plain,
+    host: {
+      // A reply with no replay state is foreign to pi-ai. Older hosts send its reasoning as text, and newer ones not at all.
+      dropsReasoning: isPiAi && !plain && hasFormat42,
+      mayDemandSignature: isPiAi,
+      canEditHistory: canChange && !signs,
+      canTurnThinkingOff: canChange && hasSwitch && effort !== "off"
+    }
+  };
+}
+async function catalogOf(ctx) {
+  const llm = ctx.get("llm");
+  const hasFormat42 = ctx.get("profileContext") !== void 0;
+  const canCompact = (ctx.get("agentPresets") ?? ctx.get("compaction")) !== void 0;
+  const lists = (llm?.listProviders() ?? []).map(async ({ id: provider }) => {
+    const listed = await llm?.listModels(provider).catch(() => void 0) ?? [];
+    return Promise.all(listed.map(({ id }) => routeOf(ctx, { provider, model: id, messages: [] }, hasFormat42)));
+  });
+  const models = (await Promise.all(lists)).flat().map(({ model, host }) => ({ ...model, host: { ...host, canCompact } }));
+  const chosen = ctx.get("agentDefaultModel")?.currentSelection();
+  return { models, defaultModel: chosen && (await routeOf(ctx, { ...chosen, messages: [] }, hasFormat42)).model };
+}
+function offSaysNothing({ api, compat, thinkingLevelMap }) {
+  return api === "openai-completions" && (compat?.thinkingFormat ?? "openai") === "openai" && !thinkingLevelMap?.off;
+}
+
+// plugin/bridge/dsh/controls.ts
+var CATALOG_WITHIN_MS = 2e3;
+function offerControls(ctx, engine) {
+  servePage(ctx, (payload) => answerPage(ctx, engine, payload));
+  ctx.inject(["commands"], ({ commands }) => {
+    commands.register({
+      ...COMMAND,
+      input: { hint: "[on|off]" },
+      async handler({ agent, rawInput }) {
+        const { failed, text } = await answerCommand(engine, agent.session.id, rawInput);
+        return { kind: failed ? "error" : "success", text };
+      }
+    });
+  });
+}
+async function answerPage(ctx, engine, payload) {
   try {
     const { method, params } = payload ?? {};
     if (typeof method !== "string") throw new Error("expected {method, params}");
     const session = params?.session ? String(params.session).slice(0, 80) : void 0;
+    const catalog = await Promise.race([catalogOf(ctx), sleep(CATALOG_WITHIN_MS, void 0, { ref: false })]).catch(
+      (error) => reportFault("listing the models", error)
+    );
+    const listed = { models: void 0, defaultModel: void 0, ...catalog };
     if (method === "status") {
       const lang = params?.lang === "zh" || params?.lang === "en" ? params.lang : void 0;
-      return { ok: true, value: await engine.status({ session, lang }) };
+      return { ok: true, value: await engine.status({ session, lang, ...listed }) };
     }
     const { connection } = engine;
     if (!connection) throw new Error("the engine is not running");
-    const asked = method === "switch" ? connection.request("session/switch", { session: session ?? "", off: params?.off === true }) : connection.requestForPage(method, params ?? {});
+    const asked = method === "switch" ? connection.request("session/switch", { session: session ?? "", off: params?.off === true }) : connection.requestAside(`page/${method}`, { ...params, ...listed });
     return { ok: true, value: await asked };
   } catch (error) {
     return { ok: false, error: { code: "internal", message: messageOf(error), details: {} } };
   }
 }
-function command(engine) {
-  return {
-    name: "repeat-guard",
-    description: "Show what the guard did, or switch it for this session · 查看或开关复读打断",
-    input: { hint: "[on|off]" },
-    async handler({ agent, rawInput }) {
-      const typed = { session: agent.session.id, input: rawInput.slice(0, 100) };
-      const reply = await engine.connection?.request("session/command", typed).catch(() => void 0);
-      if (reply)
-        return {
-          kind: reply.failed ? "error" : "success",
-          text: [reply.text, ...faultWarnings().flatMap(both)].join("\n")
-        };
-      const status = await engine.status();
-      const lines = [
-        WITHOUT_ENGINE[status.state === "starting" ? "starting" : "down"],
-        "reason" in status && status.reason
-      ];
-      return { kind: "error", text: lines.flatMap((line) => line ? both(line) : []).join("\n") };
-    }
-  };
-}
-function both({ en, zh }) {
-  return [en, zh];
-}
 
 // manifest.json
 var manifest_default = {
   name: "dsh-repeat-guard-go",
-  version: "0.2.0",
-  protocol: "2.0.0",
+  version: "0.3.0",
+  protocol: "3.0.0",
   dsh: ">=0.1.0-rc.8 <0.4.0-0",
   hooks: ["llm/stream", "agent/turn-stopping", "agent.steer", "tools/pre-execute", "tools/post-execute"]
 };
 
 // plugin/bridge/dsh/messages.ts
 var SUMMARY_UNITS = 120;
-var UNREAD_UNITS = { user: 128 << 10, other: 256 << 10 };
-var PLACEHOLDER = "…";
+var WHERE = {
+  reasoning: "reasoning",
+  text: "answer",
+  "tool-call": "arguments"
+};
 function hasFormat4(session) {
   return session.header.version >= 4;
 }
-function noticeMessage(session, { id, parts, summary }, reasoning = "") {
-  const notice = { form: "notice", summary: summary.slice(0, SUMMARY_UNITS).replace(/[\ud800-\udbff]$/, "") };
+function noticeMessage(session, notice, reasoning) {
+  const form = { form: "notice", summary: notice.summary.slice(0, SUMMARY_UNITS).replace(/[\ud800-\udbff]$/, "") };
   return {
-    id,
+    id: notice.id,
     role: "user",
-    content: parts.filter(({ recap }) => !recap || !isBlank(reasoning)).map(({ text, recap }) => ({ type: "text", text: recap ? `${text}${reasoning}
-
-` : text })),
-    source: hasFormat4(session) ? { kind: `plugin:${manifest_default.name}`, ...notice } : { kind: "plugin", plugin: manifest_default.name, ...notice }
+    content: noticeTexts(notice, reasoning).map((text) => ({ type: "text", text })),
+    source: hasFormat4(session) ? { kind: `plugin:${manifest_default.name}`, ...form } : { kind: "plugin", plugin: manifest_default.name, ...form }
   };
-}
-function isBlank(text) {
-  return ["", PLACEHOLDER].includes(text.trim());
 }
 function sourceOf({ kind, plugin }) {
   return kind === "plugin" ? `plugin:${plugin}` : kind;
-}
-function isOurs({ source }) {
-  return sourceOf(source) === `plugin:${manifest_default.name}`;
 }
 function isDshReminder({ source }) {
   return sourceOf(source).endsWith("repeat-tool-reminder");
@@ -1156,106 +1506,161 @@ function isDshReminder({ source }) {
 function textOf(content = []) {
   return content.map((block) => block.text ?? textOf(block.content)).join("\n");
 }
-function bothEnds(text, units) {
-  const half = units >> 1;
-  return text.length <= units ? text : `${text.slice(0, half)}
-${text.slice(text.length - half)}`;
-}
-function unreadHistory(session, all, readUpTo) {
-  const unread = all.slice(all.findLastIndex(({ id }) => id === readUpTo) + 1).filter(({ role }) => role === "user" || role === "tool");
-  const room = { ...UNREAD_UNITS };
-  const messages = [];
-  for (const { source, content } of unread.toReversed()) {
-    const share = source.kind === "user" ? "user" : "other";
-    if (room[share] <= 0) continue;
-    const text = bothEnds(textOf(content), room[share]);
-    room[share] -= text.length + 64;
-    messages.push({ source: sourceOf(source), text });
-  }
-  const upTo = unread.at(-1)?.id;
-  return upTo === void 0 ? void 0 : { session, messages: messages.reverse(), upTo };
-}
+var shape = {
+  idOf: ({ id }) => id,
+  quote: ({ role, source, content }) => role === "user" || role === "tool" ? { source: sourceOf(source), text: textOf(content) } : void 0,
+  isReply: ({ role }) => role === "assistant",
+  isOurs: ({ source }) => sourceOf(source) === `plugin:${manifest_default.name}`,
+  hasRecap: ({ content }) => content.length > 1,
+  wordsOf: (reply) => (isSigned(reply.source.replayState) ? [] : reply.content).map(({ type, text }) => {
+    const where = WHERE[type];
+    return where && text ? { where, text } : void 0;
+  }),
+  withWords: (reply, texts) => withContent(
+    reply,
+    reply.content.map((block, n) => texts[n] ? { ...block, text: texts[n] } : block)
+  ),
+  join: join2
+};
 
-// plugin/bridge/dsh/route.ts
-var PASSING_FAILURES = ["RATE_LIMIT", "SERVER", "TIMEOUT", "TRANSPORT"];
-var Routes = class {
-  #ctx;
-  /** By provider and model. Looked up in the background, and needed only after several requests. */
-  #canThinkOrNot = /* @__PURE__ */ new Map();
-  #ourRequests = /* @__PURE__ */ new WeakSet();
-  constructor(ctx) {
-    this.#ctx = ctx;
+// plugin/bridge/dsh/chunks.ts
+var Chunks = class {
+  #reply;
+  /** The ends of blocks wait for the next chunk. If that is the finish, a remedy can still change them. */
+  #waiting = [];
+  /** A remedy may replace all of the answer, so its ends wait for the finish, as DeepSeek's own do. */
+  #answerEnds = [];
+  constructor(reply) {
+    this.#reply = reply;
   }
-  isOurRequest(options) {
-    return this.#ourRequests.has(options);
+  blockOf(delta) {
+    if (delta.type === "tool-call-delta") return this.#reply.block(delta.index, "arguments", delta.id, delta.name);
+    return this.#reply.block(delta.index, delta.type === "text-delta" ? "answer" : "reasoning");
   }
-  factsOf(options, session) {
-    const route = this.#llm.listConfigurableProviders().find(({ provider }) => provider === options.provider);
-    const isPiAi = route !== void 0 && (route.settingsNs.includes("pi-ai") || route.settingsPath[0] === "providers");
-    return {
-      // Without its replay state a reply is foreign to pi-ai. Older hosts send its reasoning as text, and newer ones not at all.
-      dropsReasoning: isPiAi && hasFormat4(session),
-      mayDemandSignature: isPiAi,
-      canEditHistory: !signsHistory(options),
-      canTurnThinkingOff: this.#hasThinkingSwitch(options) && options.reasoningEffort !== "off"
-    };
+  /** Follows every chunk that is neither a delta nor the finish. Returns true if it holds the chunk back. */
+  note(chunk) {
+    const reply = this.#reply;
+    reply.current = void 0;
+    if (chunk.type === "block-start" || chunk.type === "block-end") {
+      const content = chunk.type === "block-end" ? chunk.block : { type: chunk.blockType };
+      const where = WHERE[content.type];
+      const block = where && reply.block(chunk.index, where, content.id, content.name);
+      if (!block) reply.opaque = true;
+      else if (chunk.type === "block-end") reply.end(block, content.text ?? content.arguments);
+    }
+    const holds = chunk.type === "block-end" || chunk.type === "usage";
+    if (holds) this.#waiting.push(chunk);
+    return holds;
   }
-  /**
-   * Makes the request as the engine wants it. dsh ignores changed options passed to `next`, so it is made anew.
-   * If it is refused, dsh's own request goes in its place: a remedy must not be why a turn fails.
-   */
-  async *send(options, messages, { thinkingOff, model }, original) {
-    const changed = { ...options, messages, ...thinkingOff && { reasoningEffort: "off" }, ...this.#switchTo(model) };
-    this.#ourRequests.add(changed);
-    const detour = thinkingOff === true || model !== void 0;
-    const chunks = this.#llm.stream(changed);
-    let begun = false;
-    let refusal;
-    for await (const chunk of detour ? asUsualStep(chunks) : chunks) {
-      if (!begun && chunk.type === "usage") continue;
-      if (!begun && chunk.type === "finish" && chunk.reason.kind === "error") {
-        refusal = chunk.reason.failure;
-        if (refusal && (detour || !PASSING_FAILURES.includes(refusal.code))) break;
-        refusal = void 0;
+  get holding() {
+    return this.#waiting.length > 0;
+  }
+  /** What was held back, now that the stream goes on. */
+  *release() {
+    for (const chunk of this.#waiting.splice(0)) {
+      const block = chunk.type === "block-end" && this.#reply.blocks.get(chunk.index);
+      if (block && block.where === "answer") this.#answerEnds.push(chunk);
+      else {
+        if (block) block.stored = true;
+        yield chunk;
       }
-      begun = true;
-      yield chunk;
     }
-    if (!refusal) return;
-    say(`the changed request failed (${refusal.code}), so it is sent as dsh built it.`);
-    yield* original();
   }
-  get #llm() {
-    const llm = this.#ctx.get("llm");
-    if (!llm) throw new Error("this dsh has no `llm` service");
-    return llm;
+  /** All that was held back, now that the stream ends as it is. */
+  releaseAll() {
+    return [...this.#answerEnds.splice(0), ...this.#waiting.splice(0)];
   }
-  /** A model's own id may hold a slash too. Limits chosen for the usual model may not suit this one. */
-  #switchTo(name2) {
-    if (name2 === void 0) return {};
-    const provider = this.#llm.listProviders().find(({ id }) => name2.startsWith(`${id}/`))?.id;
-    const route = provider ? { provider, model: name2.slice(provider.length + 1) } : { model: name2 };
-    return { ...route, reasoningEffort: void 0, maxTokens: void 0 };
-  }
-  #hasThinkingSwitch({ provider, model }) {
-    const key = `${provider}/${model}`;
-    if (!this.#canThinkOrNot.has(key)) {
-      this.#canThinkOrNot.set(key, false);
-      this.#llm.resolveModelInfo(provider, model).then(
-        ({ reasoning }) => {
-          const efforts = reasoning?.efforts ?? [];
-          this.#canThinkOrNot.set(key, efforts.length > 1 && efforts.some(({ id }) => id === "off"));
-        },
-        () => {
-        }
-      );
-    }
-    return this.#canThinkOrNot.get(key) === true;
+  /** Closes every block that dsh has not stored yet, as the reply now has it. */
+  rewritten(finish) {
+    const held = this.releaseAll();
+    const open = [...this.#reply.blocks.values()].filter(({ stored }) => !stored);
+    const ends = open.flatMap((block) => {
+      const { block: index, where, text, callId, tool, edit } = block;
+      const type = where === "answer" ? "text" : "reasoning";
+      if (edit === "added") return wholeBlock(index, type, text);
+      const own = !edit && held.find((chunk) => chunk.type === "block-end" && chunk.index === index);
+      const content = where === "arguments" ? { type: "tool-call", id: callId, name: tool, arguments: text } : void 0;
+      return [own || { type: "block-end", index, block: content ?? { type, text } }];
+    });
+    return [...ends, ...held.filter(({ type }) => type === "usage"), finish];
   }
 };
-function signsHistory({ provider, model, messages }) {
-  const api = messages.findLast(({ source }) => source.replayState)?.source.replayState?.response?.api;
-  return /claude|anthropic/i.test(`${provider}/${model}`) || api !== void 0 && api !== "openai-completions";
+function wholeBlock(index, type, text) {
+  return [
+    { type: "block-start", index, blockType: type },
+    { type: `${type}-delta`, index, text },
+    { type: "block-end", index, block: { type, text } }
+  ];
+}
+function isDelta(chunk) {
+  return chunk.type === "reasoning-delta" || chunk.type === "text-delta" || chunk.type === "tool-call-delta";
+}
+
+// plugin/bridge/dsh/requests.ts
+var PASSING_FAILURE = /^(RATE_LIMIT|SERVER|TIMEOUT|TRANSPORT|EMPTY_RESPONSE|CONTEXT_WINDOW_EXCEEDED|IMAGE_OFFLOAD_REQUIRED)$/;
+function interceptRequests(ctx, sessions) {
+  ctx.inject(["llm"], (scope) => {
+    const { llm } = scope;
+    const ownMethod = () => Object.getOwnPropertyDescriptor(llm, "adapterStream")?.value;
+    const wrapped = ownMethod() ?? Object.getPrototypeOf(llm).adapterStream;
+    if (!wrapped) return;
+    const wrapper = function(options, ...prepared) {
+      const state = options.purpose ? void 0 : sessions.find(options.sessionId);
+      const outgoing = state?.turn.outgoing;
+      const isStep = outgoing?.options.provider === options.provider && outgoing.options.model === options.model;
+      const send2 = (to, isDetour) => wrapped.call(this, Object.freeze(to), ...isDetour ? [] : prepared);
+      const sent = state && isStep && safely("changing a request", () => change(this, state, outgoing, options, send2));
+      return sent || wrapped.call(this, options, ...prepared);
+    };
+    llm.adapterStream = wrapper;
+    scope.effect(() => () => {
+      if (ownMethod() === wrapper) llm.adapterStream = wrapped;
+    });
+  });
+}
+function change(llm, state, outgoing, options, send2) {
+  const { thinkingOff, model, cleanLoops, cleanNotices } = outgoing.opened ?? {};
+  const built = { ...options, signal: AbortSignal.any([outgoing.hangUp, options.signal ?? outgoing.hangUp]) };
+  const example = exampleIn(built);
+  const safest = withoutGuesses(built, example);
+  const usual = example ? safest : built.messages;
+  const cleaned = state.cleaning.applyTo(usual);
+  const attempts = [.../* @__PURE__ */ new Set([cleaned, usual, safest])].map((messages) => ({ ...built, messages }));
+  const detour = (thinkingOff || model) && {
+    ...built,
+    messages: cleaned,
+    ...thinkingOff && { reasoningEffort: "off" },
+    ...switchTo(llm, model)
+  };
+  if (detour) attempts.unshift(detour);
+  outgoing.sent = true;
+  if (attempts.length === 1) return send2({ ...built, messages: cleaned }, false);
+  async function* firstAccepted() {
+    for (const attempt of attempts) {
+      const chunks = attempt === detour ? asUsualStep(send2(attempt, true)) : send2(attempt, false);
+      let begun = false;
+      for await (const chunk of chunks) {
+        if (!begun && chunk.type === "usage") continue;
+        const code = !begun && chunk.type === "finish" && chunk.reason.kind === "error" && chunk.reason.failure?.code;
+        if (code && attempt !== attempts.at(-1) && (attempt === detour || !PASSING_FAILURE.test(code))) {
+          say(`the changed request failed (${code}), so it is sent without the change.`);
+          if (attempt === attempts[0] && (detour || cleanLoops || cleanNotices)) state.guarded.noEffect();
+          break;
+        }
+        if (!begun && !code && attempt.messages !== cleaned) state.cleaning.forget();
+        begun = true;
+        yield chunk;
+      }
+      if (begun) return;
+    }
+  }
+  return firstAccepted();
+}
+function switchTo(llm, name2) {
+  if (name2 === void 0) return {};
+  const provider = llm.listProviders().find(({ id }) => name2.startsWith(`${id}/`))?.id;
+  const route = provider ? { provider, model: name2.slice(provider.length + 1) } : { model: name2 };
+  return { ...route, reasoningEffort: void 0, maxTokens: void 0 };
 }
 async function* asUsualStep(chunks) {
   let shift;
@@ -1271,13 +1676,6 @@ async function* asUsualStep(chunks) {
       yield { ...chunk, index: chunk.index + shift };
     }
   }
-}
-function wholeBlock(index, type, text) {
-  return [
-    { type: "block-start", index, blockType: type },
-    { type: `${type}-delta`, index, text },
-    { type: "block-end", index, block: { type, text } }
-  ];
 }
 
 // plugin/bridge/dsh/sessions.ts
@@ -1326,177 +1724,74 @@ var WaitBudget = class {
   }
 };
 
-// plugin/bridge/engine/batcher.ts
-var BATCH_MS = 10;
-var MAX_REQUEST_UNITS = 1 << 18;
-var Batcher = class {
-  #waiting = /* @__PURE__ */ new Set();
-  #timer;
-  sendSoon(feed) {
-    this.#waiting.add(feed);
-    this.#timer ??= setTimeout(() => {
-      this.#timer = void 0;
-      const feeds = [...this.#waiting].filter(({ connection }) => connection.alive);
-      this.#waiting.clear();
-      void send(feeds);
-    }, BATCH_MS).unref();
+// plugin/bridge/shared/session.ts
+var MESSAGE_UNITS = 64 << 10;
+var GuardedSession = class {
+  engine;
+  id;
+  turn;
+  constructor(engine, id) {
+    this.engine = engine;
+    this.id = id;
+    this.turn = this.#newTurn();
   }
-  /** Resolves once all of this stream's text so far is judged, or the engine has failed. */
-  sendNow(feed) {
-    return send([feed]);
+  /** Reports a message from anyone but the model. */
+  receive(source, text, subagent) {
+    if (source === "user") this.turn.held = void 0;
+    const message = { session: this.id, source, text: bothEnds(text, MESSAGE_UNITS), subagent };
+    this.engine.connection?.notify("session/message", message);
   }
-  forget(feed) {
-    this.#waiting.delete(feed);
+  endTurn(reason) {
+    this.turn = this.#newTurn();
+    this.engine.connection?.notify("turn/end", { session: this.id, reason });
   }
-};
-function send(feeds) {
-  let last = Promise.resolve();
-  let pieces = [];
-  let room = MAX_REQUEST_UNITS;
-  for (const feed of feeds) {
-    for (const source of feed.sources.values()) {
-      for (let end = safeEnd(source.unsent); end > 0; end = safeEnd(source.unsent)) {
-        if (end > room) {
-          last = judge(pieces);
-          pieces = [];
-          room = MAX_REQUEST_UNITS;
-        }
-        const { block, where, tool, unsent } = source;
-        pieces.push({ feed, part: { stream: feed.id, block, where, tool, text: unsent.slice(0, end) } });
-        source.unsent = unsent.slice(end);
-        room -= end;
-      }
-    }
+  confirm({ id, memo, receipt }, excerpt) {
+    if (memo) this.engine.remember(this.id, memo);
+    if (id) this.engine.confirm({ session: this.id, remedy: id, receipt, ...excerpt });
   }
-  return pieces.length > 0 ? judge(pieces) : last;
-}
-function safeEnd(text) {
-  const end = Math.min(text.length, MAX_REQUEST_UNITS);
-  return (text.charCodeAt(end - 1) & 64512) === 55296 ? end - 1 : end;
-}
-async function judge(pieces) {
-  try {
-    const reply = await pieces[0]?.feed.connection.request("step/parts", { parts: pieces.map(({ part }) => part) });
-    for (const [position, remedy] of Object.entries(reply?.remedies ?? {}))
-      pieces[Number(position)]?.feed.propose(remedy);
-  } catch {
+  log({ log }) {
+    if (log) say(log);
   }
-  for (const { feed, part } of pieces) feed.unjudged -= part.text.length;
-}
-
-// plugin/bridge/dsh/cleaning.ts
-var BLOCKS_PER_REQUEST = 2e3;
-var FIELD_NAME = /^reasoning(_content|_text)?$/;
-var REPLY_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
-var Cleaning = class {
-  /** By message id: what is sent in its place, or null for one that has no loop. */
-  #judged = /* @__PURE__ */ new Map();
-  #spent = /* @__PURE__ */ new Set();
-  #trimmed = false;
-  async findLoops(connection, session, messages) {
-    const fresh = messages.filter((m) => m.role === "assistant" && !this.#judged.has(m.id) && !isSigned(m));
-    const pieces = new Map(fresh.flatMap(({ content }) => content).map((block) => [block, piecesOf(block)]));
-    const withoutLoops = /* @__PURE__ */ new Map();
-    for (const blocks of batches([...pieces.values()].flat())) {
-      const { texts } = await connection.request("history/clean", { session, blocks });
-      for (const [position, text] of Object.entries(texts)) withoutLoops.set(blocks[Number(position)], text);
-    }
-    for (const message of fresh) {
-      const content = message.content.map((block) => {
-        const own = pieces.get(block) ?? [];
-        if (!own.some((piece) => withoutLoops.has(piece))) return block;
-        const text = own.map((piece) => withoutLoops.get(piece) ?? piece.text).join("");
-        return { ...block, text: isBlank(text) ? PLACEHOLDER : text };
-      });
-      const edited = content.some((block, n) => block !== message.content[n]);
-      this.#judged.set(message.id, edited ? { ...message, content } : null);
-      this.#trimmed ||= edited;
-    }
+  /** The latest rung changed nothing. */
+  noEffect() {
+    this.engine.connection?.notify("remedy/noEffect", { session: this.id });
   }
-  /** A notice is spent once the model has replied to it. */
-  dropNotices(messages) {
-    const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
-    for (const message of messages.slice(0, Math.max(lastReply, 0))) if (isOurs(message)) this.#spent.add(message.id);
+  /** A call that was cut in the stream must not run, whatever has become of the engine. Answers once. */
+  refusalOfStopped(callId) {
+    const { stoppedCall } = this.turn;
+    if (stoppedCall?.id !== callId) return void 0;
+    this.turn.stoppedCall = void 0;
+    return stoppedCall.refusal;
   }
-  /** Returns the same array if there is nothing to change. */
-  applyTo(messages) {
-    if (!this.#trimmed && this.#spent.size === 0) return messages;
-    const latestFirst = [];
-    for (let n = messages.length - 1; n >= 0; n--) {
-      const message = this.#edited(messages[n]);
-      const [before, after] = [messages[n - 1], latestFirst.at(-1)];
-      const hasRecap = message.content.length > 1;
-      if (!this.#spent.has(message.id) || !before || !after) latestFirst.push(message);
-      else if (before.role !== "assistant" || after.role !== "assistant") {
-        if (hasRecap) latestFirst.push(message);
-      } else {
-        const joined = join2(this.#edited(before), after, hasRecap);
-        if (!joined) latestFirst.push(message);
-        else {
-          latestFirst[latestFirst.length - 1] = joined;
-          n--;
-        }
-      }
-    }
-    return latestFirst.reverse();
+  /** Describes a call that starts now. Arguments that did not parse are a string. */
+  call(name2, args) {
+    const text = typeof args === "string" ? args : JSON.stringify(args ?? {});
+    return { session: this.id, name: name2.slice(0, 200), arguments: bounded(text), started: Date.now() };
   }
-  #edited(message) {
-    return this.#judged.get(message.id) ?? message;
+  /** Returns a remedy, already confirmed, only if the call is to be refused. */
+  async beforeCall(call) {
+    const asked = this.engine.connectionFor("tools/pre-execute")?.request("tool/before", call);
+    const remedy = asked && (await this.turn.waits.wait(asked))?.remedy;
+    return remedy?.refusal ? this.#adopt(remedy) : void 0;
+  }
+  /** Returns a remedy, already confirmed, whose notice goes with the result. A refused call is not reported. */
+  async afterCall(call, result) {
+    const ran = { ...call, ...result, content: bounded(result.content), ended: Date.now() };
+    const asked = this.engine.connectionFor("tools/post-execute")?.request("tool/after", ran);
+    return asked && this.#adopt((await this.turn.waits.wait(asked))?.remedy);
+  }
+  #adopt(proposed) {
+    const remedy = sound(proposed);
+    if (remedy) this.confirm(remedy);
+    if (remedy) this.log(remedy);
+    return remedy;
+  }
+  #newTurn() {
+    return { waits: new WaitBudget(() => this.engine.reportSlow()) };
   }
 };
-function isSigned({ source }) {
-  const vouches = (key, value) => (key === "redacted" || /signature$/i.test(key)) && Boolean(value) && !(key === "thinkingSignature" ? FIELD_NAME : REPLY_ID).test(String(value));
-  const blocks = source.replayState?.blocks ?? [];
-  return blocks.some((block) => Object.entries(block).some(([key, value]) => vouches(key, value)));
-}
-function join2(stopped, next, neededRecap) {
-  const { replayState } = next.source;
-  const isWords = ({ type }) => type === "reasoning" || type === "text";
-  const stateOf = (type) => replayState?.blocks?.find((block) => block.type === type);
-  if (isSigned(stopped) || isSigned(next) || !stopped.content.every(isWords)) return void 0;
-  const both2 = [...stopped.content, ...next.content];
-  const words = ["reasoning", "text"].flatMap((type) => {
-    const texts = both2.filter((block) => block.type === type).map((block) => block.text ?? "");
-    const said = texts.filter((text, n) => !isBlank(text) && !texts.slice(n + 1).some((later) => later.includes(text)));
-    const needed = said.length > 0 || next.content.some((block) => block.type === type);
-    return needed ? [{ type, text: said.join("\n\n") || PLACEHOLDER }] : [];
-  });
-  const throughPiAi = neededRecap || [stopped, next].some(({ source }) => source.replayState?.response?.kind === "pi-ai");
-  if (throughPiAi && words[0]?.type === "reasoning" && !stateOf("reasoning")) return void 0;
-  const content = [...words, ...next.content.filter((block) => !isWords(block))];
-  if (!replayState?.blocks) return { ...next, content };
-  const blocks = [
-    ...words.map(({ type }) => stateOf(type) ?? { type }),
-    ...replayState.blocks.filter(({ type }) => type !== "reasoning" && type !== "text")
-  ];
-  return { ...next, content, source: { ...next.source, replayState: { ...replayState, blocks } } };
-}
-function piecesOf({ type, text = "" }) {
-  if (type !== "reasoning" && type !== "text") return [];
-  const pieces = [];
-  for (let rest = text; rest; ) {
-    const end = rest.length > MAX_REQUEST_UNITS ? safeEnd(rest) : rest.length;
-    pieces.push({ where: type === "text" ? "answer" : "reasoning", text: rest.slice(0, end) });
-    rest = rest.slice(end);
-  }
-  return pieces;
-}
-function* batches(pieces) {
-  let batch = [];
-  let units = 0;
-  for (const piece of pieces) {
-    if (units + piece.text.length > MAX_REQUEST_UNITS || batch.length === BLOCKS_PER_REQUEST) {
-      yield batch;
-      [batch, units] = [[], 0];
-    }
-    batch.push(piece);
-    units += piece.text.length;
-  }
-  if (batch.length > 0) yield batch;
-}
 
 // plugin/bridge/dsh/sessions.ts
-var MESSAGE_UNITS = 64 << 10;
 var REMEMBERED_REPLIES = 256;
 var Sessions = class {
   #ctx;
@@ -1506,27 +1801,24 @@ var Sessions = class {
     this.#ctx = ctx;
     this.#engine = engine;
   }
+  find(id = "") {
+    return this.#states.get(id);
+  }
   of(session) {
     let state = this.#states.get(session.id);
     if (!state) {
       const title = safely("reading the title", () => this.#ctx.get("sessionTitle")?.get(session)?.title);
-      state = { turn: this.#newTurn(), title, replies: [] };
+      const guarded = new GuardedSession(this.#engine, session.id);
+      state = { guarded, cleaning: new Cleaning(guarded, shape), replies: [], title, turn: { number: 0, step: 0 } };
       this.#states.set(session.id, state);
     }
     return state;
   }
-  cleaningOf(session) {
-    const state = this.of(session);
-    state.cleaning ??= new Cleaning();
-    return state.cleaning;
-  }
-  /** Confirms a remedy and does what every kind shares. Returns its notice, which the caller delivers. */
-  apply(agent, connection, remedy, { reasoning, ...excerpt } = {}) {
+  /** Does what every kind of remedy shares. Returns its notice, which the caller delivers. */
+  carryOut(agent, remedy, reasoning) {
     const { session } = agent;
     const { turn } = this.of(session);
-    const { id, memo, notice, compactSteps, pauseGoal, failRun } = remedy;
-    if (memo) this.#engine.remember(session.id, memo);
-    connection.notify("remedy/applied", { session: session.id, remedy: id, ...excerpt });
+    const { notice, compactSteps, pauseGoal, failRun } = remedy;
     if (pauseGoal) {
       safely("pausing the goal", () => {
         const goal = activeGoal(this.#ctx, agent);
@@ -1535,10 +1827,10 @@ var Sessions = class {
     }
     if (failRun) {
       const message = noticeMessage(session, { id: randomUUID(), parts: [{ text: "Ended." }], summary: "Ended" });
-      turn.beforeReading = { id: message.id, failRun };
+      turn.beforeReading = { id: message.id, remedy };
       return message;
     }
-    if (notice && compactSteps) turn.beforeReading = { id: notice.id, compactSteps };
+    if (notice && compactSteps) turn.beforeReading = { id: notice.id, remedy };
     return notice && noticeMessage(session, notice, reasoning);
   }
   subscribe() {
@@ -1554,27 +1846,25 @@ var Sessions = class {
     ctx.on("agent/turn-stopping", ({ agent, signal }) => safely("resuming", () => this.#steer(agent, signal)), global);
     ctx.on("agent/pre-step", (step, next) => this.#beforeStep(step, next), global);
   }
-  #newTurn() {
-    return { waits: new WaitBudget(() => this.#engine.reportSlow()), number: 0, step: 0 };
-  }
   #follow(session, { type, seq, data }) {
-    const { connection } = this.#engine;
-    if (type === "step/start") Object.assign(this.of(session).turn, { number: data.turn ?? 0, step: data.step ?? 0 });
+    if (type === "step/start")
+      Object.assign(this.of(session).turn, { number: data.turn ?? 0, step: data.step ?? 0, outgoing: void 0 });
     else if (type === "session/title") this.of(session).title = data.title;
     else if (type === "assistant/message") {
       const { replies } = this.of(session);
       if (replies.push(seq) > REMEMBERED_REPLIES) replies.shift();
     } else if (type === "user/message" && data.source) {
-      const text = bothEnds(textOf(data.content), MESSAGE_UNITS);
-      connection?.notify("session/message", { session: session.id, source: sourceOf(data.source), text });
+      const subagent = session.header.origin === "subagent";
+      this.of(session).guarded.receive(sourceOf(data.source), textOf(data.content), subagent);
     } else if (type === "turn/end") {
-      this.of(session).turn = this.#newTurn();
-      connection?.notify("turn/end", { session: session.id, reason: data.reason?.kind ?? "" });
+      const state = this.of(session);
+      state.turn = { number: 0, step: 0 };
+      state.guarded.endTurn(data.reason?.kind ?? "");
     }
   }
   #dispose({ id }) {
+    this.#states.get(id)?.guarded.endTurn("disposed");
     this.#states.delete(id);
-    this.#engine.connection?.notify("turn/end", { session: id, reason: "disposed" });
   }
   /**
    * No wait stands between the check and the steer: a steer after Stop would start a new turn. A message that was
@@ -1586,7 +1876,7 @@ var Sessions = class {
     if (!resume) return;
     turn.resume = void 0;
     const registered = this.#engine.registeredFor("agent/turn-stopping") && this.#engine.registeredFor("agent.steer");
-    const strands = turn.beforeReading?.failRun && agent.inbox.nextTurn.length > 0;
+    const strands = turn.beforeReading?.remedy.failRun && agent.inbox.nextTurn.length > 0;
     if (registered && !signal.aborted && !strands && agent.inbox.nextStep.length === 0) agent.steer(resume);
   }
   async #beforeStep({ agent, messages, signal }, next) {
@@ -1594,14 +1884,16 @@ var Sessions = class {
     const planned = state?.turn.beforeReading;
     if (!planned) return next();
     state.turn.beforeReading = void 0;
-    const userSpoke = messages.some(({ source }) => source.kind.startsWith("user"));
+    const { failRun, compactSteps = 1, yieldsTo } = planned.remedy;
+    const userSpoke = messages.some(({ source }) => yieldsTo?.includes(sourceOf(source)));
     if (!messages.some(({ id }) => id === planned.id)) return next();
-    if (planned.failRun) {
+    if (failRun) {
       const decision = userSpoke ? await next() : void 0;
       if (decision?.kind !== "enter") return { kind: "reject" };
-      return { ...decision, messages: decision.messages.filter((message) => !isOurs(message)) };
+      return { ...decision, messages: decision.messages.filter((message) => !shape.isOurs(message)) };
     }
-    if (!userSpoke) await this.#compact(agent, state.replies.slice(-(planned.compactSteps ?? 1)), signal);
+    const replies = state.replies.slice(-compactSteps);
+    if (userSpoke || !await this.#compact(agent, replies, signal)) state.guarded.noEffect();
     return next();
   }
   /** Runs between steps, where dsh runs its own compaction. All before the first of `replies` stays as it is. */
@@ -1609,82 +1901,51 @@ var Sessions = class {
     try {
       const { nodes } = agent.session.surface;
       const [first, last] = [replies.find((seq) => nodes.includes(seq)), nodes.at(-1)];
-      if (first !== void 0 && last !== void 0)
-        await compactionOf(this.#ctx, agent)?.compactRegion(first, last, agent, signal);
+      if (first === void 0 || last === void 0) return false;
+      await compactionOf(this.#ctx, agent)?.compactRegion(first, last, agent, signal);
+      return !agent.session.surface.nodes.includes(first);
     } catch (error) {
       if (!signal.aborted)
         say(`dsh did not compact the looped steps, so the turn resumes as it is: ${messageOf(error)}`);
+      return false;
     }
   }
 };
 
-// plugin/bridge/dsh/bridge.ts
-function sound(remedy) {
-  if (!remedy) return void 0;
-  const { notice, rewrite, refusal } = remedy;
-  const required = notice ? [notice.id, notice.summary, ...notice.parts?.map((part) => part?.text) ?? [void 0]] : [];
-  const optional = [rewrite?.opening, rewrite?.closing, refusal].filter((text) => text !== void 0);
-  return [...required, ...optional].every((text) => typeof text === "string" && text !== "") ? remedy : void 0;
-}
-
-// plugin/bridge/dsh/reply.ts
+// plugin/bridge/shared/reply.ts
 var EXCERPT_LENGTH = 1e3;
-var WHERE = { reasoning: "reasoning", text: "answer", "tool-call": "arguments" };
 var Reply = class {
   blocks = /* @__PURE__ */ new Map();
   /** The block of the latest delta, while nothing else has followed. */
   current;
   /** A block has begun that the bridge would not know how to close. */
   opaque = false;
-  /** The ends of blocks wait for the next chunk. If that is the finish, a remedy can still change them. */
-  #held = [];
-  /** Returns how many UTF-16 units that added. */
-  append(delta) {
-    const isCall = delta.type === "tool-call-delta";
-    const text = isCall ? delta.argumentsDelta ?? "" : delta.text;
-    const block = this.current?.block === delta.index ? this.current : this.#block(delta.index, isCall ? "arguments" : delta.type === "text-delta" ? "answer" : "reasoning");
-    if (isCall) {
-      block.callId = delta.id;
-      block.tool ||= delta.name;
+  /** Finds or begins a block. */
+  block(index, where, callId, tool) {
+    let block = this.current?.block === index ? this.current : this.blocks.get(index);
+    if (!block) {
+      block = { block: index, where, text: "", unsent: "", tool, callId, whole: false, stored: false, edit: void 0 };
+      this.blocks.set(index, block);
     }
-    this.current = block;
-    if (block.end) return 0;
-    block.text += text;
-    block.unsent += text;
-    return text.length;
+    block.callId ||= callId;
+    block.tool ||= tool;
+    return block;
   }
-  /** Follows every chunk that is neither a delta nor the finish. Returns true if it holds the chunk back. */
-  note(chunk) {
+  end(block, text = block.text) {
     this.current = void 0;
-    if (chunk.type === "block-start" || chunk.type === "block-end") {
-      const where = WHERE[chunk.type === "block-start" ? chunk.blockType : chunk.block.type];
-      const block = where && this.#block(chunk.index, where);
-      if (!block) this.opaque = true;
-      else if (chunk.type === "block-end" && !block.end) {
-        const text = chunk.block.text ?? chunk.block.arguments ?? block.text;
-        if (!block.text) block.unsent = text;
-        Object.assign(block, { end: chunk, text, callId: chunk.block.id, tool: chunk.block.name });
-      }
-    }
-    const holds = chunk.type === "block-end" || chunk.type === "usage";
-    if (holds) this.#held.push(chunk);
-    return holds;
+    if (block.whole) return;
+    if (!block.text) block.unsent = text;
+    block.text = text;
+    block.whole = true;
   }
-  get holding() {
-    return this.#held.length > 0;
-  }
-  release() {
-    for (const chunk of this.#held) {
-      const block = chunk.type === "block-end" && this.blocks.get(chunk.index);
-      if (block) block.stored = true;
-    }
-    return this.#held.splice(0);
+  blocksOf(where) {
+    return [...this.blocks.values()].filter((block) => block.where === where);
   }
   get calls() {
-    return this.#blocksOf("arguments");
+    return this.blocksOf("arguments");
   }
   textOf(where) {
-    return this.#blocksOf(where).map(({ text }) => text).join("\n\n");
+    return this.blocksOf(where).map(({ text }) => text).join("\n\n");
   }
   /** A call is run entire or not at all, so every call but a refused one must be whole. */
   canRewrite({ cut, refusal }) {
@@ -1693,7 +1954,7 @@ var Reply = class {
     if (refusal && (!refused?.callId || !refused.tool || refused.stored)) return false;
     const target = cut && this.blocks.get(cut.block);
     if (cut && (!target || target.stored || refused && target !== refused)) return false;
-    return !this.opaque && calls.every(({ end, text }) => end !== void 0 || isJson(text));
+    return !this.opaque && calls.every(({ whole, text }) => whole || isJson(text));
   }
   excerpt({ block, keep }) {
     const text = this.blocks.get(block)?.text ?? "";
@@ -1701,49 +1962,30 @@ var Reply = class {
     const before = text.slice(Math.max(0, point - EXCERPT_LENGTH), point);
     return { before, after: text.slice(point, point + EXCERPT_LENGTH) };
   }
-  /** Closes every block that dsh has not stored yet, and finishes. There is no replay state: it would vouch for other words. */
-  rewrite({ cut, refusal, rewrite = {} }, heldAnswer) {
+  /** Changes the blocks in place. Afterwards the reply has a call or an answer, and no reasoning is blank. */
+  rewrite({ cut, refusal, rewrite = {} }) {
     const target = cut && this.blocks.get(cut.block);
-    if (target) target.text = target.text.slice(0, offsetAfter(target.text, cut.keep)) + (rewrite.closing ?? "");
-    const { calls } = this;
-    const refused = refusal ? calls.at(-1) : void 0;
-    if (refused) Object.assign(refused, { text: "{}", end: void 0 });
+    if (target) change2(target, target.text.slice(0, offsetAfter(target.text, cut.keep)) + (rewrite.closing ?? ""));
+    const refused = refusal && this.calls.at(-1);
+    if (refused) change2(refused, "{}");
     const open = [...this.blocks.values()].filter(({ stored }) => !stored);
-    const answer = open.find(({ where }) => where === "answer");
-    const words = [rewrite.opening, rewrite.restoreAnswer && heldAnswer, !rewrite.dropAnswer && answer?.text];
-    const said = words.filter((text) => text && !isBlank(text)).join("\n\n");
-    if (answer) answer.text = said;
-    const chunks = open.map((block) => ({ type: "block-end", index: block.block, block: contentOf(block) }));
-    if (!answer && (said || calls.length === 0 && !this.textOf("answer").trim())) {
-      chunks.push(...wholeBlock(Math.max(-1, ...this.blocks.keys()) + 1, "text", said || PLACEHOLDER));
+    for (const block of open) {
+      if (block.where === "reasoning" && !block.text.trim()) change2(block, PLACEHOLDER);
+      else change2(block, block.where === "answer" && rewrite.answer ? "" : block.text.toWellFormed());
     }
-    const usage = this.#held.splice(0).filter(({ type }) => type === "usage");
-    return [...chunks, ...usage, { type: "finish", reason: { kind: calls.length > 0 ? "tool-calls" : "stop" } }];
+    const isEmpty = this.calls.length === 0 && !this.textOf("answer").trim();
+    const answer = rewrite.answer ?? (isEmpty ? PLACEHOLDER : void 0);
+    if (answer) change2(open.find(({ where }) => where === "answer") ?? this.add("answer"), answer);
   }
-  #blocksOf(where) {
-    return [...this.blocks.values()].filter((block) => block.where === where);
-  }
-  #block(index, where) {
-    let block = this.blocks.get(index);
-    if (!block) {
-      block = {
-        block: index,
-        where,
-        text: "",
-        unsent: "",
-        tool: void 0,
-        callId: void 0,
-        end: void 0,
-        stored: false
-      };
-      this.blocks.set(index, block);
-    }
-    return block;
+  /** Adds a block after the last, which holds only the placeholder. */
+  add(where) {
+    const block = this.block(Math.max(-1, ...this.blocks.keys()) + 1, where);
+    return Object.assign(block, { text: PLACEHOLDER, edit: "added" });
   }
 };
-function contentOf({ where, text, callId, tool, end }) {
-  if (where === "arguments") return end?.block ?? { type: "tool-call", id: callId, name: tool, arguments: text };
-  return { type: where === "answer" ? "text" : "reasoning", text: text.trim() ? text.toWellFormed() : PLACEHOLDER };
+function change2(block, text) {
+  if (text !== block.text) block.edit ??= "changed";
+  block.text = text;
 }
 function isJson(text) {
   try {
@@ -1759,152 +2001,137 @@ function offsetAfter(text, codePoints) {
   return at;
 }
 
-// plugin/bridge/dsh/watch.ts
+// plugin/bridge/shared/watch.ts
 var MAX_UNJUDGED = 256;
 var SILENCE_MS = 1e3;
 var lastStreamId = 0;
 var Watch = class {
   reply = new Reply();
-  /** Proposed for the text so far, and applied only if the model is still writing it. */
-  proposals = [];
-  /** Called when a proposal should not wait for another chunk. */
-  onSilence;
-  #bridge;
-  #options;
-  #agent;
+  #session;
+  #step;
   #turn;
-  #request;
+  /** Proposed for the text so far, and applied only if the model is still writing it. */
+  #proposals = [];
   #feed;
-  #opened;
   #wanted = true;
   #ended = false;
-  #log;
+  #applied;
   #silence;
-  constructor(bridge, options, agent) {
-    const { ctx, routes } = bridge;
-    const { session } = agent;
-    const { turn, title } = bridge.sessions.of(session);
-    this.#bridge = bridge;
-    this.#options = options;
-    this.#agent = agent;
-    this.#turn = turn;
-    turn.resume = void 0;
-    const subagent = session.header.origin === "subagent";
-    this.#request = {
-      session: session.id,
-      title: title?.slice(0, 1e3),
-      parent: subagent ? session.header.parentSession : void 0,
-      model: String(options.model).slice(0, 80),
-      turn: turn.number,
-      step: turn.step,
-      host: {
-        subagent,
-        headless: ctx.get("headlessStartup") !== void 0,
-        goalActive: safely("reading the goal", () => activeGoal(ctx, agent)) !== void 0,
-        canCompact: safely("finding compaction", () => compactionOf(ctx, agent)) !== void 0,
-        ...safely("reading the route", () => routes.factsOf(options, session)) ?? { dropsReasoning: true }
-      }
-    };
+  #onSilence;
+  constructor(session, step) {
+    this.#session = session;
+    this.#step = step;
+    this.#turn = session.turn;
   }
+  /** Says how to make the request, unless the engine is down or late. A remedy takes the request's place. */
   async open() {
-    const { waits } = this.#turn;
     const opening = this.#join(false);
-    const opened = opening && await waits.wait(opening);
-    const connection = this.#feed?.connection;
-    if (!opened || !connection) return void 0;
-    if (opened.remedy) return this.#apply(opened.remedy);
-    const { session } = this.#agent;
-    const { messages } = this.#options;
-    const { sessions } = this.#bridge;
-    if (opened.cleanNotices) sessions.cleaningOf(session).dropNotices(messages);
-    if (opened.cleanLoops) await waits.wait(sessions.cleaningOf(session).findLoops(connection, session.id, messages));
-    this.#opened = opened;
-    return void 0;
-  }
-  /** Makes the request: dsh's own, unless the engine has asked for a change. */
-  send(original) {
-    const opened = this.#opened;
-    const options = this.#options;
-    const state = this.#bridge.sessions.of(this.#agent.session);
-    const cleaned = opened?.sendCleaned ? safely("cleaning the context", () => state.cleaning?.applyTo(options.messages)) : void 0;
-    const messages = cleaned ?? options.messages;
-    if (!opened || messages === options.messages && !opened.thinkingOff && !opened.model) return original();
-    return this.#bridge.routes.send(options, messages, opened, () => {
-      if (!opened.thinkingOff && !opened.model) state.cleaning = void 0;
-      return original();
+    const opened = opening && await this.#turn.waits.wait(opening);
+    if (opened) return { ...opened, remedy: this.#apply(opened.remedy) };
+    void opening?.then((late) => {
+      if (late?.cleanLoops || late?.cleanNotices || late?.thinkingOff || late?.model) this.#session.noEffect();
     });
+    return void 0;
   }
   /** Lets the rest of the stream pass. */
   abandon() {
     this.#wanted = false;
-    this.proposals = [];
+    this.#proposals = [];
   }
+  /** While this holds, `reply` must be given every block. */
   get watching() {
-    return this.#wanted && !this.reply.opaque;
+    return (this.#wanted || this.#turn.held !== void 0) && !this.reply.opaque;
+  }
+  /** Resolves to the provider's next chunk, or to undefined if a proposal should wait for it no longer. */
+  orSilence(reading) {
+    return new Promise((resolve3, reject) => {
+      this.#onSilence = resolve3;
+      reading.then(resolve3, reject);
+    });
   }
   /**
-   * Takes a delta before dsh does, and returns a wait if too much text would otherwise pass unjudged.
+   * Takes a delta before the agent does, and returns a wait if too much text would otherwise pass unjudged.
    * This runs for every few characters, so it usually makes no promise and no request.
    */
-  take(delta) {
-    if (!this.watching) return void 0;
-    const added = this.reply.append(delta);
+  take(block, text) {
+    this.reply.current = block;
+    if (block.whole) return void 0;
+    block.text += text;
+    if (!this.#wanted) return void 0;
+    block.unsent += text;
     if (!this.#feed?.connection.alive) void this.#join(true);
-    else this.#feed.unjudged += added;
+    else this.#feed.unjudged += text.length;
     const feed = this.#feed;
     if (!feed) return void 0;
-    this.#bridge.batcher.sendSoon(feed);
+    const { batcher } = this.#session.engine;
+    batcher.sendSoon(feed);
     if (feed.unjudged <= MAX_UNJUDGED || !this.#turn.waits.remains()) return void 0;
-    return this.#turn.waits.wait(this.#bridge.batcher.sendNow(feed));
+    return this.#turn.waits.wait(batcher.sendNow(feed));
   }
-  /** Applies the proposal for the block that is being written. A flood of calls has no one block. */
+  /** Applies the proposal for the block that is being written, after a chunk or a silence. A flood of calls has no one block. */
   interrupt() {
     const { current } = this.reply;
-    const fits = ({ cut }) => cut ? cut.block === current?.block : current?.where === "arguments";
-    const remedy = current && !current.end ? this.proposals.find(fits) : void 0;
-    this.proposals = this.proposals.filter((other) => other !== remedy);
-    return remedy && this.#apply(remedy);
+    if (this.#proposals.length === 0 || this.#ended || !current || current.whole) return void 0;
+    const remedy = this.#proposals.find(
+      ({ cut }) => cut ? cut.block === current.block : current.where === "arguments"
+    );
+    this.#proposals = this.#proposals.filter((other) => other !== remedy);
+    return this.#apply(remedy);
   }
-  async finish({ reason }) {
+  /** `finish` is `stop`, `tool-calls`, `max-tokens`, `error` or `aborted`. */
+  async finish(finish, failure) {
+    const judged = this.#wanted && !this.reply.opaque;
+    if (judged && !this.#ended && !this.#feed?.connection.alive) void this.#join(true);
     const feed = this.#leaveFeed();
-    if (!feed) return void 0;
-    if (this.watching) void this.#bridge.batcher.sendNow(feed);
-    const end = this.watching ? { finish: reason.kind, failure: reason.failure?.message?.slice(0, 1e3) } : {};
-    const verdict = await this.#turn.waits.wait(feed.connection.request("step/end", { stream: feed.id, ...end }));
-    return verdict?.remedy && this.#apply(verdict.remedy);
+    if (feed && judged) void this.#session.engine.batcher.sendNow(feed);
+    const end = judged ? { finish, failure: failure?.slice(0, 1e3) } : {};
+    const asked = feed?.connection.request("step/end", { stream: feed.id, ...end });
+    const verdict = asked && await this.#turn.waits.wait(asked);
+    const applied = this.#apply(verdict?.remedy);
+    if (applied || this.reply.calls.length > 0 || finish !== "stop" && finish !== "max-tokens") return applied;
+    const { held } = this.#turn;
+    this.#turn.held = void 0;
+    return held && !(verdict && judged && !verdict.remedy) ? this.#putFirst(held) : void 0;
   }
   close() {
     clearTimeout(this.#silence);
     const feed = this.#leaveFeed();
     feed?.connection.request("step/end", { stream: feed.id }).catch(() => {
     });
-    if (this.#log) say(this.#log);
+    if (this.#applied) this.#session.log(this.#applied);
+  }
+  #putFirst(held) {
+    const said = this.reply.textOf("answer");
+    if (said.includes(held.trim())) return void 0;
+    const answer = isBlank(said) ? held : held + (/\s$/.test(held) ? "" : "\n\n") + said;
+    return this.#apply({ id: 0, rewrite: { answer, keepFinish: true } });
   }
   /** Returns the feed once, to whichever of `finish` and `close` comes first. */
   #leaveFeed() {
     const feed = this.#ended ? void 0 : this.#feed;
     this.#ended = true;
-    if (feed) this.#bridge.batcher.forget(feed);
+    if (feed) this.#session.engine.batcher.forget(feed);
     return feed;
   }
   /** Opens the stream with the running engine. One that has restarted is sent the reply again from its start. */
   #join(rejoined) {
-    const connection = this.#bridge.engine.connectionFor("llm/stream");
+    const { engine, id: session } = this.#session;
+    const connection = engine.connectionFor("llm/stream");
     const sources = this.reply.blocks;
     const feed = connection && { id: ++lastStreamId, connection, sources, unjudged: 0, propose: this.#propose };
     this.#feed = feed;
-    this.proposals = [];
+    this.#proposals = [];
     if (!feed) return void 0;
     for (const block of sources.values()) {
       block.unsent = block.text;
       feed.unjudged += block.text.length;
     }
-    return feed.connection.request("step/open", { ...this.#request, stream: feed.id, rejoined }).then(
+    const start = { ...this.#step.facts, stream: feed.id, session, held: this.#turn.held, rejoined };
+    return feed.connection.request("step/open", start).then(
       (opened) => {
         this.#wanted &&= opened.watch;
-        const { session } = this.#request;
-        const history = opened.watch && safely("reading the history", () => unreadHistory(session, this.#options.messages, opened.readUpTo));
-        if (history) feed.connection.notify("history/read", history);
+        const unread = opened.watch && safely("reading the history", () => this.#step.unread(opened.readUpTo));
+        if (unread) feed.connection.notify("history/read", { session, ...unread });
         return opened;
       },
       (error) => {
@@ -1917,57 +2144,146 @@ var Watch = class {
     );
   }
   #propose = (remedy) => {
-    this.proposals.push(remedy);
+    this.#proposals.push(remedy);
     if (this.#ended) return;
     clearTimeout(this.#silence);
-    this.#silence = setTimeout(() => this.onSilence?.(), SILENCE_MS);
+    this.#silence = setTimeout(() => this.#onSilence?.(), SILENCE_MS);
   };
   #apply(proposed) {
     const { reply } = this;
     const remedy = sound(proposed);
-    const connection = this.#feed?.connection;
-    const stopped = this.#options.signal?.aborted === true || this.#bridge.engine.stopped;
-    if (!remedy || !connection || stopped || remedy.rewrite && !reply.canRewrite(remedy)) return void 0;
-    const turn = this.#turn;
-    const excerpt = remedy.cut && reply.excerpt(remedy.cut);
-    if (remedy.notice?.holdAnswer) turn.heldAnswer = reply.textOf("answer");
-    const closing = remedy.rewrite && reply.rewrite(remedy, turn.heldAnswer ?? "");
-    const reasoning = reply.textOf("reasoning");
-    const message = this.#bridge.sessions.apply(this.#agent, connection, remedy, { ...excerpt, reasoning });
-    this.#log = remedy.log;
+    const stopped = this.#step.signal?.aborted === true || this.#session.engine.stopped;
+    if (!remedy || stopped || remedy.rewrite && !reply.canRewrite(remedy)) return void 0;
+    this.#session.confirm(remedy, remedy.cut && reply.excerpt(remedy.cut));
+    if (remedy.rewrite) reply.rewrite(remedy);
+    if (remedy.hold || remedy.rewrite?.answer) this.#turn.held = remedy.hold;
     const lastCall = reply.calls.at(-1)?.callId;
-    if (remedy.refusal && lastCall) turn.stoppedCall = { id: lastCall, refusal: remedy.refusal };
-    if (lastCall === void 0) turn.resume = message;
-    else if (message) safely("resuming", () => this.#agent.steer(message));
-    return closing;
+    if (remedy.refusal && lastCall) this.#turn.stoppedCall = { id: lastCall, refusal: remedy.refusal };
+    if (remedy.log) this.#applied = remedy;
+    return remedy;
   }
 };
 
 // plugin/bridge/dsh/stream.ts
-var EXIT_CHECK_MS = 500;
-var lingering = 0;
-function exitDespiteLingering() {
-  const check = setInterval(() => {
-    if (lingering === 0) clearInterval(check);
-    else if (process.exitCode !== void 0 && process.stdout.writableLength === 0) process.exit();
-  }, EXIT_CHECK_MS).unref();
-}
-function guardStreams(bridge) {
-  bridge.ctx.effect(() => exitDespiteLingering);
-  bridge.ctx.on(
+function guardStreams(ctx, sessions) {
+  async function describe(options, agent) {
+    const { session } = agent;
+    const { turn, title } = sessions.of(session);
+    const { model, host, plain } = await routeOf(ctx, options, hasFormat4(session));
+    const subagent = session.header.origin === "subagent";
+    const facts = {
+      title: title?.slice(0, 1e3),
+      parent: subagent ? session.header.parentSession : void 0,
+      folder: session.header.cwd,
+      model,
+      turn: turn.number,
+      step: turn.step,
+      tools: options.tools?.map(({ name: name2 }) => name2),
+      host: {
+        ...host,
+        subagent,
+        headless: ctx.get("headlessStartup") !== void 0,
+        goalActive: safely("reading the goal", () => activeGoal(ctx, agent)) !== void 0,
+        waiting: safely("listing jobs", () => isWaiting(ctx, agent)),
+        canCompact: safely("finding compaction", () => compactionOf(ctx, agent)) !== void 0
+      }
+    };
+    return { facts, plain, signal: options.signal, unread: (upTo) => unreadHistory(shape, options.messages, upTo) };
+  }
+  async function* guard(options, agent, next) {
+    const { guarded, cleaning, turn } = sessions.of(agent.session);
+    const hangUp = new AbortController();
+    const outgoing = { options, hangUp: hangUp.signal };
+    turn.outgoing = outgoing;
+    turn.resume = void 0;
+    const step = await describe(options, agent).catch(passOn);
+    if (!step) return yield* next();
+    const watch = new Watch(guarded, step);
+    const { reply } = watch;
+    const chunks = new Chunks(reply);
+    function finishing(reason, own) {
+      if (!step?.plain || !watch.watching || isSigned(own)) return { type: "finish", reason };
+      return { type: "finish", reason, replayState: stateFor([...reply.blocks.values()], options, own) };
+    }
+    function carryOut(remedy, finish) {
+      if (!remedy) return void 0;
+      const message = sessions.carryOut(agent, remedy, reply.textOf("reasoning"));
+      const hasCalls = reply.calls.length > 0;
+      if (!hasCalls) turn.resume = message;
+      else if (message) safely("resuming", () => agent.steer(message));
+      const reason = remedy.rewrite?.keepFinish && finish?.reason || { kind: hasCalls ? "tool-calls" : "stop" };
+      return remedy.rewrite && chunks.rewritten(finishing(reason, finish?.replayState));
+    }
+    let upstream;
+    let reading;
+    try {
+      const opened = await watch.open().catch(passOn);
+      const isDetour = Boolean(opened?.thinkingOff || opened?.model);
+      let mustBeSent = isDetour || opened?.cleanLoops || opened?.cleanNotices;
+      let closing = carryOut(opened?.remedy);
+      if (!closing) {
+        outgoing.opened = opened;
+        await cleaning.update(options.messages, opened, options.signal).catch(passOn);
+        upstream = next()[Symbol.asyncIterator]();
+      }
+      while (upstream && !closing) {
+        reading ??= upstream.next();
+        const read = await watch.orSilence(reading);
+        if (read) {
+          reading = void 0;
+          if (read.done) break;
+          if (mustBeSent && !outgoing.sent) guarded.noEffect();
+          mustBeSent = false;
+          let chunk = read.value;
+          let held = false;
+          try {
+            if (chunk.type === "finish") {
+              closing = carryOut(await watch.finish(chunk.reason.kind, chunk.reason.failure?.message), chunk);
+              if (isDetour && !chunk.replayState && !chunk.reason.failure) chunk = finishing(chunk.reason);
+              if (!closing) yield* chunks.releaseAll();
+            } else if (watch.watching && isDelta(chunk)) {
+              const text = chunk.type === "tool-call-delta" ? chunk.argumentsDelta ?? "" : chunk.text;
+              const wait = watch.take(chunks.blockOf(chunk), text);
+              if (wait) await wait;
+            } else held = watch.watching && chunks.note(chunk);
+          } catch (error) {
+            watch.abandon();
+            passOn(error);
+            yield* chunks.releaseAll();
+          }
+          if (closing || held) continue;
+          if (chunks.holding) yield* chunks.release();
+          yield chunk;
+        }
+        closing = safely("cutting a stream", () => carryOut(watch.interrupt()));
+      }
+      if (reading) hangUp.abort();
+      void leave(upstream).catch(() => {
+      });
+      upstream = void 0;
+      yield* closing ?? chunks.releaseAll();
+    } catch (error) {
+      yield* chunks.releaseAll();
+      throw error;
+    } finally {
+      turn.outgoing = void 0;
+      safely("closing a stream", () => watch.close());
+      await leave(upstream);
+    }
+  }
+  ctx.on(
     "llm/stream",
     (options, next) => {
       const { sessionId, purpose } = options;
-      if (!sessionId || purpose || bridge.routes.isOurRequest(options)) return next();
-      const watch = safely("guarding a stream", () => {
-        const agents = bridge.ctx.get("agents");
+      if (!sessionId || purpose) return next();
+      const agent = safely("guarding a stream", () => {
+        const agents = ctx.get("agents");
         if (!agents) throw new Error("this dsh has no `agents` service");
-        const agent = agents.get(sessionId);
-        return agent && new Watch(bridge, options, agent);
+        return agents.get(sessionId);
       });
-      return watch ? guarded(watch, next) : next();
+      return agent && !sessions.of(agent.session).turn.outgoing ? guard(options, agent, next) : next();
     },
-    // First in line, so that other plugins see a changed request once.
+    // First in line, so that what is judged is what dsh will store.
     { global: true, prepend: true }
   );
 }
@@ -1975,129 +2291,49 @@ function passOn(error) {
   reportFault("guarding a stream", error);
   return void 0;
 }
-async function* guarded(watch, next) {
-  const { reply } = watch;
-  let upstream;
-  let reading;
-  const chunkOrSilence = (resolve3, reject) => {
-    watch.onSilence = resolve3;
-    reading?.then(resolve3, reject);
-  };
-  try {
-    let closing = await watch.open().catch(passOn);
-    if (!closing) upstream = watch.send(next)[Symbol.asyncIterator]();
-    while (upstream && !closing) {
-      reading ??= upstream.next();
-      const step = await new Promise(chunkOrSilence);
-      if (step) {
-        reading = void 0;
-        if (step.done) break;
-        const chunk = step.value;
-        let held = false;
-        try {
-          if (chunk.type === "finish") closing = await watch.finish(chunk);
-          else if (isDelta(chunk)) {
-            const wait = watch.take(chunk);
-            if (wait) await wait;
-          } else held = watch.watching && reply.note(chunk);
-        } catch (error) {
-          watch.abandon();
-          passOn(error);
-        }
-        if (closing || held) continue;
-        if (reply.holding) yield* reply.release();
-        yield chunk;
-      }
-      if (watch.proposals.length > 0) closing = safely("cutting a stream", () => watch.interrupt());
-    }
-    lingering++;
-    void leave(upstream).catch(() => {
-    }).finally(() => lingering--);
-    upstream = void 0;
-    yield* closing ?? reply.release();
-  } catch (error) {
-    yield* reply.release();
-    throw error;
-  } finally {
-    safely("closing a stream", () => watch.close());
-    await leave(upstream);
-  }
-}
 async function leave(upstream) {
   await upstream?.return?.();
 }
-function isDelta(chunk) {
-  return chunk.type === "reasoning-delta" || chunk.type === "text-delta" || chunk.type === "tool-call-delta";
-}
 
 // plugin/bridge/dsh/tools.ts
-import { createHash } from "node:crypto";
-var MAX_BYTES = 256 << 10;
-var LAST_LINE_BYTES = 200;
-function bounded(text) {
-  if (Buffer.byteLength(text) <= MAX_BYTES) return text;
-  const trimmed = text.trim();
-  const lastLine = trimmed.slice(trimmed.lastIndexOf("\n") + 1);
-  const digest = createHash("sha256").update(text).digest("hex");
-  return `#x${digest}
-${Buffer.byteLength(lastLine) > LAST_LINE_BYTES ? "" : lastLine}`;
-}
-function guardTools({ ctx, engine, sessions }) {
+function guardTools(ctx, sessions) {
   const running = /* @__PURE__ */ new WeakMap();
+  const refused = /* @__PURE__ */ new WeakMap();
   const judgedAgent = (exec) => exec.parent === void 0 && !exec.signal?.aborted ? exec.agent : void 0;
-  function begin(exec, { session }) {
-    const text = typeof exec.arguments === "string" ? exec.arguments : JSON.stringify(exec.arguments ?? {});
-    const call = { session: session.id, name: exec.name.slice(0, 200), arguments: bounded(text), started: Date.now() };
-    const begun = { call };
-    running.set(exec, begun);
-    return begun;
-  }
-  function refusalOfStopped(exec) {
-    const stopped = exec.agent && sessions.of(exec.agent.session).turn.stoppedCall;
-    if (!exec.agent || stopped?.id !== exec.callId) return void 0;
-    sessions.of(exec.agent.session).turn.stoppedCall = void 0;
-    begin(exec, exec.agent).refused = true;
-    return stopped.refusal;
-  }
   async function refusalOf(exec) {
     const agent = judgedAgent(exec);
-    const connection = engine.connectionFor("tools/pre-execute");
-    if (!agent || !connection) return void 0;
-    const begun = begin(exec, agent);
-    const verdict = await sessions.of(agent.session).turn.waits.wait(connection.request("tool/before", begun.call));
-    const remedy = sound(verdict?.remedy);
-    if (!remedy?.refusal) return void 0;
-    begun.refused = true;
-    begun.notice = sessions.apply(agent, connection, remedy);
-    if (remedy.log) say(remedy.log);
-    return remedy.refusal;
+    if (!agent) return void 0;
+    const { guarded } = sessions.of(agent.session);
+    const call = guarded.call(exec.name, exec.arguments);
+    running.set(exec, call);
+    const remedy = await guarded.beforeCall(call);
+    if (remedy) refused.set(exec, sessions.carryOut(agent, remedy));
+    return remedy?.refusal;
   }
   async function noteOn(exec, result, decision) {
     const agent = judgedAgent(exec);
     if (!agent) return void 0;
-    const { call, refused, notice } = running.get(exec) ?? begin(exec, agent);
-    const connection = engine.connectionFor("tools/post-execute");
-    if (refused || !connection) return notice;
-    const asked = connection.request("tool/after", {
-      ...call,
-      ended: Date.now(),
+    if (refused.has(exec)) return refused.get(exec);
+    const { guarded } = sessions.of(agent.session);
+    const remedy = await guarded.afterCall(running.get(exec) ?? guarded.call(exec.name, exec.arguments), {
       // Two screenshots are two results.
-      content: bounded(result.content.map((block) => block.text ?? JSON.stringify(block)).join("\n")),
+      content: result.content.map((block) => block.text ?? JSON.stringify(block)).join("\n"),
       isError: result.isError,
       reminded: decision.additionalContexts?.some(isDshReminder),
       concludesTurn: result.concludesTurn
     });
-    const remedy = sound((await sessions.of(agent.session).turn.waits.wait(asked))?.remedy);
-    if (remedy?.log) say(remedy.log);
-    return remedy && sessions.apply(agent, connection, remedy);
+    return remedy && sessions.carryOut(agent, remedy);
   }
   const passOn2 = (error) => void reportFault("judging a tool call", error);
   const first = { global: true, prepend: true };
   ctx.on(
     "tools/pre-execute",
     async (exec, next) => {
-      const stopped = refusalOfStopped(exec);
-      if (stopped) return { kind: "deny", reason: stopped };
+      const stopped = exec.agent && sessions.of(exec.agent.session).guarded.refusalOfStopped(exec.callId);
+      if (stopped) {
+        refused.set(exec, void 0);
+        return { kind: "deny", reason: stopped };
+      }
       const gate = await next();
       if (gate.kind !== "allow" && gate.kind !== "ask") return gate;
       const reason = await refusalOf(exec).catch(passOn2);
@@ -2139,7 +2375,7 @@ var Countdown = class {
       if (this.#left > 0) return;
       this.stop();
       this.#expire();
-    }, TICK_MS).unref();
+    }, TICK_MS);
   }
   stop() {
     clearInterval(this.#ticker);
@@ -2154,16 +2390,23 @@ var Outage = class _Outage extends Error {
     super(reason.en);
     this.reason = reason;
   }
-  static from(error) {
+  static from(error, platform = process.platform) {
     if (error instanceof _Outage) return error;
     const cause = messageOf(error);
+    if (platform === "win32" && /^spawn.* UNKNOWN$/.test(cause)) {
+      return new _Outage({
+        en: "Windows did not let the engine start (spawn UNKNOWN). It is unsigned, so Smart App Control or an application control policy may have blocked it; see Windows Security → App & browser control",
+        zh: "Windows 阻止了引擎启动（spawn UNKNOWN）。引擎没有数字签名，可能被“智能应用控制”或应用程序控制策略拦截，请查看“Windows 安全中心 → 应用和浏览器控制”"
+      });
+    }
     return new _Outage({ en: `the engine could not start: ${cause}`, zh: `引擎无法启动：${cause}` });
   }
 };
 
 // plugin/bridge/engine/connection.ts
 var FROZEN_AFTER_MS = 1e3;
-var HANDSHAKE_WITHIN_MS = 1e4;
+var SLOW_METHODS = ["initialize", "history/clean"];
+var SLOW_FROZEN_AFTER_MS = 1e4;
 var PAGE_REPLY_WITHIN_MS = 15e3;
 var EXIT_WITHIN_MS = 1e3;
 var MAX_LINE_UNITS = 16 << 20;
@@ -2180,16 +2423,17 @@ var Connection = class {
   #exited;
   #unread = "";
   #complaint = "";
-  #owed = 0;
+  /** How long each unanswered request may take, oldest first, which is the order of the answers. */
+  #owed = [];
   #watchdog = new Countdown(
     () => this.fail(new Outage({ en: "the engine does not answer", zh: "引擎没有响应" }))
   );
-  constructor(path, { dshHome, env }, listener) {
+  constructor(path, { agent, env }, listener) {
     this.#listener = listener;
-    const child = spawn(path, [], {
+    const child = spawn(path, ["--agent", agent], {
       // On Windows a working folder cannot be removed, so the engine holds none that anyone would want to.
       cwd: parse(homedir()).root,
-      env: { ...env, DSH_HOME: dshHome, REPEAT_GUARD_SETTINGS: fromOurFolder(env.REPEAT_GUARD_SETTINGS) },
+      env: { ...env, REPEAT_GUARD_SETTINGS: fromOurFolder(env.REPEAT_GUARD_SETTINGS) },
       windowsHide: true
     });
     this.#child = child;
@@ -2213,22 +2457,24 @@ var Connection = class {
     child.unref();
   }
   async request(method, params) {
-    if (this.#owed++ === 0) this.#watchdog.start(method === "initialize" ? HANDSHAKE_WITHIN_MS : FROZEN_AFTER_MS);
+    const allowed = SLOW_METHODS.includes(method) ? SLOW_FROZEN_AFTER_MS : FROZEN_AFTER_MS;
+    if (this.#owed.push(allowed) === 1) this.#watchdog.start(allowed);
     try {
       const reply = await this.#client.request(method, params);
       if (typeof reply !== "object" || reply === null) throw this.#garbled();
       return reply;
     } finally {
-      if (--this.#owed > 0) this.#watchdog.start(FROZEN_AFTER_MS);
+      this.#owed.shift();
+      if (this.#owed[0]) this.#watchdog.start(this.#owed[0]);
       else this.#watchdog.stop();
     }
   }
-  /** The page's requests may wait for a file lock, so their silence says nothing of the engine. */
-  async requestForPage(method, params) {
+  /** The page's requests and the command may wait for a file lock, so their silence says nothing of the engine. */
+  async requestAside(method, params) {
     if (JSON.stringify(params).length > MAX_PAGE_REQUEST_UNITS) {
       throw new Error(`a request may have at most ${MAX_PAGE_REQUEST_UNITS} characters`);
     }
-    return this.#client.timeout(PAGE_REPLY_WITHIN_MS).request(`page/${method}`, params, void 0);
+    return this.#client.timeout(PAGE_REPLY_WITHIN_MS).request(method, params, void 0);
   }
   notify(method, params) {
     this.#client.notify(method, params, void 0);
@@ -2293,14 +2539,15 @@ import { homedir as homedir2 } from "node:os";
 import { dirname as dirname2, join as join3, resolve as resolve2 } from "node:path";
 import { fileURLToPath as fileURLToPath2 } from "node:url";
 var KEEP_OTHER_ENGINES_MS = 30 * 24 * 3600 * 1e3;
-function places(entry, dshHome, env = process.env) {
-  const configured = env.DSH_HOME?.trim() || "~/.dsh";
-  return {
-    packageRoot: fileURLToPath2(new URL("../..", entry)),
-    dshHome: dshHome ?? resolve2(configured.replace(/^~(?=$|[\\/])/, homedir2)),
-    platform: process.platform,
-    env
-  };
+var AGENTS = {
+  dsh: { homeVariable: "DSH_HOME", defaultHome: "~/.dsh", install: "dsh plugin add" },
+  pi: { homeVariable: "PI_CODING_AGENT_DIR", defaultHome: "~/.pi/agent", install: "pi install" }
+};
+function places(entry, agent, knownHome, env = process.env) {
+  const { homeVariable, defaultHome } = AGENTS[agent];
+  const home = knownHome ?? resolve2((env[homeVariable]?.trim() || defaultHome).replace(/^~(?=$|[\\/])/, homedir2));
+  const packageRoot = fileURLToPath2(new URL("../..", entry));
+  return { agent, packageRoot, home, platform: process.platform, env: { ...env, [homeVariable]: home } };
 }
 async function locateEngine(at, signal) {
   if (at.env.REPEAT_GUARD_ENGINE) return resolve2(at.env.REPEAT_GUARD_ENGINE);
@@ -2334,7 +2581,7 @@ async function sourceFiles(root) {
 async function cached(at, inputs, make) {
   const digest = createHash2("sha256").update(`${at.platform}-${process.arch}`);
   for (const input of inputs) digest.update(await readFile(input));
-  const engines = join3(at.dshHome, "repeat-guard", "engines");
+  const engines = join3(at.home, "repeat-guard", "engines");
   const engine = join3(engines, digest.digest("hex").slice(0, 16), engineName(at));
   if (existsSync(engine)) return engine;
   await succeeds(removeOld(engines));
@@ -2357,6 +2604,7 @@ async function removeOld(engines) {
 }
 function build(at, output, signal) {
   const env = { ...at.env, CGO_ENABLED: "0", GOWORK: "off", GOOS: "", GOARCH: "" };
+  const { install } = AGENTS[at.agent];
   const flags = ["build", "-mod=readonly", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", output, "."];
   return new Promise((built, failed) => {
     const go = execFile("go", flags, { cwd: at.packageRoot, env, signal, windowsHide: true }, (error, _out, stderr) => {
@@ -2367,8 +2615,8 @@ function build(at, output, signal) {
       if (error.code === "ENOENT") {
         return failed(
           new Outage({
-            en: "this install has no prebuilt engine, and Go is not on PATH. Install the release tarball with `dsh plugin add`, or install Go 1.26 or later and restart dsh",
-            zh: "此安装不含预编译的引擎，PATH 中也找不到 Go。请用 `dsh plugin add` 安装发布的压缩包，或安装 Go 1.26 及以上版本后重启 dsh"
+            en: `this install has no prebuilt engine, and Go is not on PATH. Install the release tarball with \`${install}\`, or install Go 1.26 or later and restart ${at.agent}`,
+            zh: `此安装不含预编译的引擎，PATH 中也找不到 Go。请用 \`${install}\` 安装发布的压缩包，或安装 Go 1.26 及以上版本后重启 ${at.agent}`
           })
         );
       }
@@ -2385,15 +2633,19 @@ var LAST_RETRY_MS = 6e4;
 var HEALTHY_AFTER_MS = 3e4;
 var BOOT_WAITS_FOR_BUILD_MS = 45e3;
 var BOOT_WAITS_FOR_HANDSHAKE_MS = 700;
+var EXIT_WAITS_FOR_RECORDS_MS = 3e3;
 var Engine = class {
   /** Set while an engine has shaken hands and is running. */
   connection;
+  batcher = new Batcher();
   /** The hooks that the latest engine registered for. */
   #hooks = /* @__PURE__ */ new Set();
   #places;
   #host;
   #memos = /* @__PURE__ */ new Map();
+  #unanswered = /* @__PURE__ */ new Set();
   #stopping = new AbortController();
+  #path;
   #process;
   #outage;
   #failures = 0;
@@ -2404,7 +2656,7 @@ var Engine = class {
     this.#places = places2;
     this.#host = host;
   }
-  /** Resolves when the engine is ready or has failed, or when dsh should wait no longer. */
+  /** Resolves when the engine is ready or has failed, or when the agent should wait no longer. */
   async start() {
     const { promise: waited, resolve: resolve3 } = Promise.withResolvers();
     const giveWay = () => {
@@ -2423,7 +2675,15 @@ var Engine = class {
   async stop() {
     this.#stopping.abort();
     clearTimeout(this.#retry);
+    const { connection } = this;
     this.connection = void 0;
+    if (this.#unanswered.size > 0) {
+      const { promise: waited, resolve: resolve3 } = Promise.withResolvers();
+      const timer = setTimeout(resolve3, EXIT_WAITS_FOR_RECORDS_MS);
+      await Promise.race([waited, this.#confirmBeforeExit(connection).catch(() => {
+      })]);
+      clearTimeout(timer);
+    }
     await this.#process?.close();
   }
   /** The plugin has been unloaded, so its hooks no longer fire. */
@@ -2440,6 +2700,11 @@ var Engine = class {
   remember(session, memo) {
     if (Object.keys(memo).length > 0) this.#memos.set(session, memo);
     else this.#memos.delete(session);
+  }
+  /** Kept until an engine answers, so that one that dies drops no record. */
+  confirm(confirmation) {
+    this.#unanswered.add(confirmation);
+    if (this.connection) void this.#send(this.connection, confirmation);
   }
   /** Asks the engine itself, so that a frozen one is never reported as guarding. */
   async status(query = {}) {
@@ -2459,22 +2724,45 @@ var Engine = class {
     this.#slowReportedAt = performance.now();
     say("the engine is slow or frozen. Text passes unguarded while it lags.");
   }
+  async #send(connection, confirmation) {
+    await connection.request("remedy/applied", confirmation).catch(() => {
+    });
+    if (connection.alive) this.#unanswered.delete(confirmation);
+  }
+  /** The engine answers in order, so once it has answered for its status, it has for every confirmation. */
+  async #confirmBeforeExit(connection) {
+    await connection?.request("status", {}).catch(() => {
+    });
+    if (connection?.alive || !this.#path) return;
+    void this.#process?.close();
+    const last = this.#spawn(this.#path);
+    await this.#greet(last);
+    await last.request("status", {});
+  }
+  #spawn(path) {
+    this.#process = new Connection(path, this.#places, {
+      remember: (session, memo) => this.remember(session, memo),
+      lost: (outage) => this.#lost(outage)
+    });
+    return this.#process;
+  }
+  async #greet(connection) {
+    const memos = Object.fromEntries(this.#memos);
+    const reply = await connection.request("initialize", { protocol: manifest_default.protocol, ...this.#host, memos });
+    requireSameMajor(reply.protocol, this.#places.agent);
+    this.#hooks = new Set(reply.hooks);
+    for (const confirmation of this.#unanswered) void this.#send(connection, confirmation);
+  }
   async #launch(located) {
-    let path;
     let connection;
+    let path;
     try {
       path = await locateEngine(this.#places, this.#stopping.signal);
       if (this.stopped) return;
       located?.();
-      connection = new Connection(path, this.#places, {
-        remember: (session, memo) => this.remember(session, memo),
-        lost: (outage) => this.#lost(outage)
-      });
-      this.#process = connection;
-      const memos = Object.fromEntries(this.#memos);
-      const reply = await connection.request("initialize", { protocol: manifest_default.protocol, ...this.#host, memos });
-      requireSameMajor(reply.protocol);
-      this.#hooks = new Set(reply.hooks);
+      this.#path = path;
+      connection = this.#spawn(path);
+      await this.#greet(connection);
       if (!connection.alive) return;
       this.connection = connection;
       this.#readySince = performance.now();
@@ -2500,12 +2788,12 @@ var Engine = class {
     this.#retry = setTimeout(() => void this.#launch(), Math.max(delay, atLeastMs)).unref();
   }
 };
-function requireSameMajor(theirs) {
+function requireSameMajor(theirs, agent) {
   const ours = manifest_default.protocol;
   if (String(theirs).split(".")[0] === ours.split(".")[0]) return;
   throw new Outage({
-    en: `protocol mismatch: the bridge speaks ${ours} and the engine speaks ${theirs}; reinstall the plugin and restart dsh`,
-    zh: `协议版本不一致：桥接层为 ${ours}，引擎为 ${theirs}。请重新安装插件并重启 dsh`
+    en: `protocol mismatch: the bridge speaks ${ours} and the engine speaks ${theirs}; reinstall the plugin and restart ${agent}`,
+    zh: `协议版本不一致：桥接层为 ${ours}，引擎为 ${theirs}。请重新安装插件并重启 ${agent}`
   });
 }
 
@@ -2514,20 +2802,15 @@ var name = "dsh-repeat-guard-go";
 async function apply(ctx) {
   try {
     const engine = new Engine(
-      places(import.meta.url, ctx.get("dshHomePath")?.(), trustedEnvironment(ctx)),
+      places(import.meta.url, "dsh", ctx.get("dshHomePath")?.(), trustedEnvironment(ctx)),
       hostFacts(ctx)
     );
     ctx.effect(() => () => engine.stop());
-    const bridge = {
-      ctx,
-      engine,
-      batcher: new Batcher(),
-      routes: new Routes(ctx),
-      sessions: new Sessions(ctx, engine)
-    };
-    bridge.sessions.subscribe();
-    guardStreams(bridge);
-    guardTools(bridge);
+    const sessions = new Sessions(ctx, engine);
+    sessions.subscribe();
+    guardStreams(ctx, sessions);
+    interceptRequests(ctx, sessions);
+    guardTools(ctx, sessions);
     offerControls(ctx, engine);
     await engine.start();
   } catch (error) {

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { Cleaning } from './cleaning.ts';
+import { Cleaning } from '../shared/cleaning.ts';
+import { shape } from './messages.ts';
 
 let lastId = 0;
 const message = (role, source, ...content) => Object.freeze({ id: `m${++lastId}`, role, source, content });
@@ -27,9 +28,8 @@ const engine = {
 };
 
 async function cleaned(messages) {
-  const cleaning = new Cleaning();
-  cleaning.dropNotices(messages);
-  await cleaning.findLoops(engine, 's', messages);
+  const cleaning = new Cleaning({ id: 's', engine: { connection: engine }, noEffect() {} }, shape);
+  await cleaning.update(messages, { sendCleaned: true, cleanLoops: true, cleanNotices: true });
   return { cleaning, sent: cleaning.applyTo(messages) };
 }
 
@@ -42,6 +42,8 @@ test('a signed block is untouched, but the id that DeepSeek puts there is no sig
   const states = [
     [{ signature: 'EqQBCkgIARAB' }, 'ALOOP'],
     [{ thinkingSignature: '[{"type":"reasoning.encrypted"}]' }, 'ALOOP'],
+    [{ thinkingSignature: '[{"type":"reasoning.text","text":"ALOOP","signature":"EqQB"}]' }, 'ALOOP'],
+    [{ thinkingSignature: '[{"type":"reasoning.text","text":"ALOOP"}]' }, 'A'],
     [{ redacted: true }, 'ALOOP'],
     [{ signature: '91cfbb94-554b-4136-8e21-fa02280d56ed' }, 'A'],
     [{ thinkingSignature: 'reasoning_content' }, 'A'],
@@ -50,6 +52,23 @@ test('a signed block is untouched, but the id that DeepSeek puts there is no sig
     const { sent } = await cleaned([user('Task.'), acting('ALOOP', state), result('Text.')]);
     assert.equal(sent[1].content[0].text, want, JSON.stringify(state));
   }
+});
+
+test('a cleaning that changes nothing says so, and one that the engine does not finish changes nothing', async () => {
+  const asked = { sendCleaned: true, cleanLoops: true };
+  let [batches, noEffects] = [0, 0];
+  const dying = {
+    request: (...args) => (batches++ === 1 ? Promise.reject(new Error('gone')) : engine.request(...args)),
+  };
+  const cleaning = new Cleaning({ engine: { connection: dying }, noEffect: () => noEffects++ }, shape);
+  const messages = [1, 2].flatMap(() => [acting(`${'A'.repeat(40_000)}LOOP`), result('Text.')]);
+
+  await cleaning.update(messages, asked);
+  assert.deepEqual([cleaning.applyTo(messages) === messages, noEffects], [true, 1]);
+  await cleaning.update(messages, asked);
+  assert.deepEqual([JSON.stringify(cleaning.applyTo(messages)).includes('LOOP'), noEffects], [false, 1]);
+  await cleaning.update(messages, asked);
+  assert.equal(noEffects, 2);
 });
 
 test('a spent resume goes, and the thought before it joins the next reply', async () => {

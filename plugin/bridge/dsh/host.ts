@@ -16,6 +16,17 @@ export function activeGoal(ctx: Context, agent: Agent): { id: string; revision: 
   return goal?.phase === 'active' && goal.activation === 'armed' ? { id: goal.id, revision: goal.revision } : undefined;
 }
 
+/** A background job or a subagent of this session is running. Older hosts know a job's owner by its agent, and later ones by its id. */
+export function isWaiting(ctx: Context, agent: Agent): boolean {
+  const { id } = agent.session;
+  const jobs = [id, agent].flatMap((caller) => ctx.get('jobs')?.list(caller) ?? []);
+  if (jobs.some((job) => job.status === 'running' && (job.owner ?? job.ownerSession) === id)) return true;
+  const isChild = ({ session: { header } }: Agent) => header.origin === 'subagent' && header.parentSession === id;
+  return (ctx.get('agents')?.list() ?? []).some(
+    (other) => isChild(other) && (other.status === 'running' || isWaiting(ctx, other)),
+  );
+}
+
 /** dsh loads the `.env` of the folder that it starts in, but a cloned repository must not switch the guard off or name a command. */
 export function trustedEnvironment(ctx: Context): NodeJS.ProcessEnv {
   const launch = ctx.get('launchEnvironment');

@@ -1,37 +1,34 @@
 // Follows each session, reports its boundaries, and carries out remedies between steps.
 
 import { randomUUID } from 'node:crypto';
-import type { Connection } from '../engine/connection.ts';
 import type { Engine } from '../engine/engine.ts';
-import { WaitBudget } from '../engine/waitbudget.ts';
 import { messageOf, safely, say } from '../report.ts';
-import type { Confirmation, Remedy } from '../wire.ts';
-import { Cleaning } from './cleaning.ts';
+import { Cleaning } from '../shared/cleaning.ts';
+import { GuardedSession } from '../shared/session.ts';
+import type { Remedy } from '../wire.ts';
 import { activeGoal, compactionOf } from './host.ts';
-import { bothEnds, isOurs, noticeMessage, sourceOf, textOf } from './messages.ts';
+import { noticeMessage, shape, sourceOf, textOf } from './messages.ts';
+import type { Outgoing } from './requests.ts';
 import type { Agent, Context, Message, PreStep, Session, SessionEvent, StepDecision } from './types.ts';
 
-const MESSAGE_UNITS = 64 << 10;
 const REMEMBERED_REPLIES = 256;
 
-export interface Turn {
-  readonly waits: WaitBudget;
-  number: number;
-  step: number;
-  /** The one steer that waits for `agent/turn-stopping`. */
-  resume?: Message;
-  /** What must happen if the step that reads this message begins. */
-  beforeReading?: { id: string; compactSteps?: number; failRun?: boolean };
-  stoppedCall?: { id: string; refusal: string };
-  heldAnswer?: string;
-}
-
 export interface SessionState {
-  turn: Turn;
-  title?: string;
-  cleaning?: Cleaning;
+  readonly guarded: GuardedSession;
+  readonly cleaning: Cleaning<Message>;
   /** The log positions of the latest replies. */
-  replies: number[];
+  readonly replies: number[];
+  title?: string;
+  turn: {
+    number: number;
+    step: number;
+    /** The request that is being watched. Any other was made from inside it. */
+    outgoing?: Outgoing;
+    /** The one steer that waits for `agent/turn-stopping`. */
+    resume?: Message;
+    /** What must happen if the step that reads this message begins. */
+    beforeReading?: { id: string; remedy: Remedy };
+  };
 }
 
 export class Sessions {
@@ -44,34 +41,26 @@ export class Sessions {
     this.#engine = engine;
   }
 
+  find(id = ''): SessionState | undefined {
+    return this.#states.get(id);
+  }
+
   of(session: Session): SessionState {
     let state = this.#states.get(session.id);
     if (!state) {
       const title = safely('reading the title', () => this.#ctx.get('sessionTitle')?.get(session)?.title);
-      state = { turn: this.#newTurn(), title, replies: [] };
+      const guarded = new GuardedSession(this.#engine, session.id);
+      state = { guarded, cleaning: new Cleaning(guarded, shape), replies: [], title, turn: { number: 0, step: 0 } };
       this.#states.set(session.id, state);
     }
     return state;
   }
 
-  cleaningOf(session: Session): Cleaning {
-    const state = this.of(session);
-    state.cleaning ??= new Cleaning();
-    return state.cleaning;
-  }
-
-  /** Confirms a remedy and does what every kind shares. Returns its notice, which the caller delivers. */
-  apply(
-    agent: Agent,
-    connection: Connection,
-    remedy: Remedy,
-    { reasoning, ...excerpt }: Pick<Confirmation, 'before' | 'after'> & { reasoning?: string } = {},
-  ): Message | undefined {
+  /** Does what every kind of remedy shares. Returns its notice, which the caller delivers. */
+  carryOut(agent: Agent, remedy: Remedy, reasoning?: string): Message | undefined {
     const { session } = agent;
     const { turn } = this.of(session);
-    const { id, memo, notice, compactSteps, pauseGoal, failRun } = remedy;
-    if (memo) this.#engine.remember(session.id, memo);
-    connection.notify('remedy/applied', { session: session.id, remedy: id, ...excerpt });
+    const { notice, compactSteps, pauseGoal, failRun } = remedy;
     if (pauseGoal) {
       safely('pausing the goal', () => {
         const goal = activeGoal(this.#ctx, agent);
@@ -81,10 +70,10 @@ export class Sessions {
     if (failRun) {
       // dsh exits with an error if the turn's last step is rejected. This message opens that step, and is never read.
       const message = noticeMessage(session, { id: randomUUID(), parts: [{ text: 'Ended.' }], summary: 'Ended' });
-      turn.beforeReading = { id: message.id, failRun };
+      turn.beforeReading = { id: message.id, remedy };
       return message;
     }
-    if (notice && compactSteps) turn.beforeReading = { id: notice.id, compactSteps };
+    if (notice && compactSteps) turn.beforeReading = { id: notice.id, remedy };
     return notice && noticeMessage(session, notice, reasoning);
   }
 
@@ -102,29 +91,26 @@ export class Sessions {
     ctx.on('agent/pre-step', (step, next) => this.#beforeStep(step, next), global);
   }
 
-  #newTurn(): Turn {
-    return { waits: new WaitBudget(() => this.#engine.reportSlow()), number: 0, step: 0 };
-  }
-
   #follow(session: Session, { type, seq, data }: SessionEvent): void {
-    const { connection } = this.#engine;
-    if (type === 'step/start') Object.assign(this.of(session).turn, { number: data.turn ?? 0, step: data.step ?? 0 });
+    if (type === 'step/start')
+      Object.assign(this.of(session).turn, { number: data.turn ?? 0, step: data.step ?? 0, outgoing: undefined });
     else if (type === 'session/title') this.of(session).title = data.title;
     else if (type === 'assistant/message') {
       const { replies } = this.of(session);
       if (replies.push(seq) > REMEMBERED_REPLIES) replies.shift();
     } else if (type === 'user/message' && data.source) {
-      const text = bothEnds(textOf(data.content), MESSAGE_UNITS);
-      connection?.notify('session/message', { session: session.id, source: sourceOf(data.source), text });
+      const subagent = session.header.origin === 'subagent';
+      this.of(session).guarded.receive(sourceOf(data.source), textOf(data.content), subagent);
     } else if (type === 'turn/end') {
-      this.of(session).turn = this.#newTurn();
-      connection?.notify('turn/end', { session: session.id, reason: data.reason?.kind ?? '' });
+      const state = this.of(session);
+      state.turn = { number: 0, step: 0 };
+      state.guarded.endTurn(data.reason?.kind ?? '');
     }
   }
 
   #dispose({ id }: Session): void {
+    this.#states.get(id)?.guarded.endTurn('disposed');
     this.#states.delete(id);
-    this.#engine.connection?.notify('turn/end', { session: id, reason: 'disposed' });
   }
 
   /**
@@ -138,7 +124,7 @@ export class Sessions {
     turn.resume = undefined;
     const registered = this.#engine.registeredFor('agent/turn-stopping') && this.#engine.registeredFor('agent.steer');
     // A rejected step would strand what is queued.
-    const strands = turn.beforeReading?.failRun && agent.inbox.nextTurn.length > 0;
+    const strands = turn.beforeReading?.remedy.failRun && agent.inbox.nextTurn.length > 0;
     if (registered && !signal.aborted && !strands && agent.inbox.nextStep.length === 0) agent.steer(resume);
   }
 
@@ -147,27 +133,31 @@ export class Sessions {
     const planned = state?.turn.beforeReading;
     if (!planned) return next();
     state.turn.beforeReading = undefined;
-    const userSpoke = messages.some(({ source }) => source.kind.startsWith('user'));
+    const { failRun, compactSteps = 1, yieldsTo } = planned.remedy;
+    const userSpoke = messages.some(({ source }) => yieldsTo?.includes(sourceOf(source)));
     if (!messages.some(({ id }) => id === planned.id)) return next();
-    if (planned.failRun) {
+    if (failRun) {
       const decision = userSpoke ? await next() : undefined;
       if (decision?.kind !== 'enter') return { kind: 'reject' };
-      return { ...decision, messages: decision.messages.filter((message) => !isOurs(message)) };
+      return { ...decision, messages: decision.messages.filter((message) => !shape.isOurs(message)) };
     }
-    if (!userSpoke) await this.#compact(agent, state.replies.slice(-(planned.compactSteps ?? 1)), signal);
+    const replies = state.replies.slice(-compactSteps);
+    if (userSpoke || !(await this.#compact(agent, replies, signal))) state.guarded.noEffect();
     return next();
   }
 
   /** Runs between steps, where dsh runs its own compaction. All before the first of `replies` stays as it is. */
-  async #compact(agent: Agent, replies: number[], signal: AbortSignal): Promise<void> {
+  async #compact(agent: Agent, replies: number[], signal: AbortSignal): Promise<boolean> {
     try {
       const { nodes } = agent.session.surface;
       const [first, last] = [replies.find((seq) => nodes.includes(seq)), nodes.at(-1)];
-      if (first !== undefined && last !== undefined)
-        await compactionOf(this.#ctx, agent)?.compactRegion(first, last, agent, signal);
+      if (first === undefined || last === undefined) return false;
+      await compactionOf(this.#ctx, agent)?.compactRegion(first, last, agent, signal);
+      return !agent.session.surface.nodes.includes(first);
     } catch (error) {
       if (!signal.aborted)
         say(`dsh did not compact the looped steps, so the turn resumes as it is: ${messageOf(error)}`);
+      return false;
     }
   }
 }

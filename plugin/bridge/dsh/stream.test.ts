@@ -19,7 +19,7 @@ const placeholder = (index) => [
 ];
 const start = (index, blockType) => ({ type: 'block-start', index, blockType });
 
-test('a stream with no loop comes out as it went in', async () => {
+test("a stream with no loop comes out as it went in, though the answer's end may come later", async () => {
   const ending = fc.constantFrom('stop', 'max-tokens', 'tool-calls', 'error', 'aborted', 'from-the-future');
   const piece = fc.oneof(
     fc.record({ index: fc.nat(3), length: fc.nat(700), size: fc.integer({ min: 1, max: 400 }) }),
@@ -53,8 +53,11 @@ test('a stream with no loop comes out as it went in', async () => {
     session.stopping();
     session.dispose();
 
+    const endsAnswer = (chunk) => chunk.block?.type === 'text';
+    const sorted = (chunks) => chunks.toSorted((a, b) => endsAnswer(a) - endsAnswer(b));
     assert.equal(received.length, sent.length);
-    assert.ok(received.every((chunk, n) => chunk === sent[n]));
+    assert.ok(sorted(received).every((chunk, n) => chunk === sorted(sent)[n]));
+    assert.equal(received.at(-1), sent.at(-1));
     assert.deepEqual(session.steers, []);
   });
   await fc.assert(property, { seed: 1, numRuns: 200 });
@@ -166,18 +169,35 @@ test('a delta too long for one request is judged in pieces', async () => {
   assert.ok(received.at(-5).block.text === thought);
 });
 
-test('a loop is cut when the provider goes silent, and the request is left at its next chunk', async () => {
-  const { promise: wakes, resolve: wake } = Promise.withResolvers();
-  async function* pausing() {
+test('a loop is cut when the provider goes silent, and the request is aborted at once', async () => {
+  let request: AbortSignal;
+  async function* pausing(_messages, signal) {
+    request = signal;
     yield* deltas(OPENING + SONG.slice(0, 60), 1000);
-    await wakes;
-    yield* deltas(SONG);
+    await new Promise(() => {});
   }
-  const upstream = pausing();
-  const received = await Array.fromAsync(bridge.session().stream(upstream));
+  const received = await Array.fromAsync(bridge.session().stream(pausing));
   assert.deepEqual(received.slice(-4), [...placeholder(1), STOP]);
-  wake();
-  assert.equal((await upstream.next()).done, true);
+  assert.equal(request.aborted, true);
+});
+
+test('200 loops in 1.9 million characters are all cleaned at once, and every later request is the same', async () => {
+  const thought = (n) => `${prose(4700, n + 1)}.\n\n${'Let me go.\n\nLet me run.\n\n'.repeat(200)}`;
+  const history = Array.from({ length: 200 }, (_, n) => [
+    { id: `a${n}`, role: 'assistant', source: { kind: 'model' }, content: [{ type: 'reasoning', text: thought(n) }] },
+    { id: `u${n}`, role: 'user', source: { kind: 'user' }, content: [{ type: 'text', text: 'Go on.' }] },
+  ]).flat();
+  const session = bridge.session();
+  const sent = [];
+  const answer = [...deltas('An answer.', 4, 0, 'text-delta'), STOP];
+  stderr.mock.resetCalls();
+  for (const reply of [deltas(OPENING + SONG), deltas(OPENING + SONG), answer, answer]) {
+    await Array.fromAsync(session.stream((messages) => sent.push(JSON.stringify(messages)) && burst(reply), history));
+  }
+
+  assert.ok(sent[1].length > 1_900_000 && sent[2].split('Let me go').length <= 201);
+  assert.ok(sent[3] === sent[2]);
+  assert.doesNotMatch(stderr.mock.calls.map((call) => call.arguments).join(), /engine/);
 });
 
 test('calls that are whole run after a cut, and the one that was cut has no arguments', async () => {

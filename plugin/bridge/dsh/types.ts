@@ -10,10 +10,22 @@ export interface Content {
   arguments?: string;
 }
 
-/** What an adapter needs to send a reply back as it came: one entry for each block. */
+export interface BlockState {
+  type: string;
+  thinkingSignature?: string;
+}
+
+/** What an adapter needs to send a reply back as it came: one entry for each block. `guessed` is our own mark. */
 export interface ReplayState {
-  response?: { kind?: string; api?: string };
-  blocks?: readonly Record<string, unknown>[];
+  response?: {
+    kind?: string;
+    api?: string;
+    provider?: string;
+    model?: string;
+    guessed?: boolean;
+    [more: string]: unknown;
+  };
+  blocks?: readonly BlockState[];
 }
 
 export interface Message {
@@ -25,12 +37,13 @@ export interface Message {
 
 export interface Session {
   id: string;
-  header: { version: number; origin?: string; parentSession?: string };
+  header: { version: number; origin?: string; parentSession?: string; cwd?: string };
   surface: { nodes: readonly number[] };
 }
 
 export interface Agent {
   session: Session;
+  status: string;
   inbox: { nextTurn: readonly Message[]; nextStep: readonly Message[] };
   steer(message: Message): void;
 }
@@ -45,6 +58,7 @@ export interface StreamOptions {
   provider: string;
   model: string;
   messages: readonly Message[];
+  tools?: readonly { name: string }[];
   reasoningEffort?: string;
   maxTokens?: number;
   sessionId?: string;
@@ -119,9 +133,33 @@ export interface PreStep {
 
 export type StepDecision = { kind: 'reject' } | { kind: 'enter'; messages: readonly Message[] };
 
+export interface PiAiModel {
+  api: string;
+  compat?: { thinkingFormat?: string };
+  thinkingLevelMap?: { off?: string | null };
+}
+
+export interface Llm {
+  listProviders(): { id: string }[];
+  listModels(provider: string): Promise<{ id: string; name: string }[]>;
+  listConfigurableProviders(): { provider: string; settingsNs: string; settingsPath: string[] }[];
+  resolveModelInfo(
+    provider: string,
+    model: string,
+    signal?: AbortSignal,
+  ): Promise<{ name: string; reasoning?: { efforts: { id: string }[]; defaultEffort?: string } }>;
+  // These two are private in dsh, so either may be gone.
+  adapterStream?(options: StreamOptions, ...prepared: unknown[]): AsyncIterable<Chunk>;
+  adapters?: Map<
+    string,
+    { adapter: { current?(): { models?: { getModel?(provider: string, id: string): PiAiModel } } } }
+  >;
+}
+
 export interface Services {
+  agentDefaultModel: { currentSelection(): { provider: string; model: string } };
   agentPresets: { serviceFor(agent: Agent, name: 'compaction'): Compaction | undefined };
-  agents: { get(id: string): Agent | undefined };
+  agents: { get(id: string): Agent | undefined; list(): Agent[] };
   commands: { register(command: Command): unknown };
   compaction: Compaction;
   connection: {
@@ -147,16 +185,12 @@ export interface Services {
     pause(agent: Agent, goal: { id: string; revision: number }): unknown;
   };
   headlessStartup: object;
+  jobs: { list(caller: Agent | string): { status: string; owner?: string; ownerSession?: string }[] };
   launchEnvironment: {
     get(name: string): { source: string } | undefined;
     getFrom(name: string, sources: string[]): { value: string } | undefined;
   };
-  llm: {
-    listProviders(): { id: string }[];
-    listConfigurableProviders(): { provider: string; settingsNs: string; settingsPath: string[] }[];
-    resolveModelInfo(provider: string, model: string): Promise<{ reasoning?: { efforts: { id: string }[] } }>;
-    stream(options: StreamOptions): AsyncIterable<Chunk>;
-  };
+  llm: Llm;
   profileContext: { name: string; installAnchor: string };
   sessionTitle: { get(session: Session): { title: string } | undefined };
 }

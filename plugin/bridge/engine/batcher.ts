@@ -53,19 +53,19 @@ export class Batcher {
 function send(feeds: Feed[]): Promise<void> {
   let last = Promise.resolve();
   let pieces: Piece[] = [];
-  let room = MAX_REQUEST_UNITS;
+  let unitsLeft = MAX_REQUEST_UNITS;
   for (const feed of feeds) {
     for (const source of feed.sources.values()) {
       for (let end = safeEnd(source.unsent); end > 0; end = safeEnd(source.unsent)) {
-        if (end > room) {
+        if (end > unitsLeft) {
           last = judge(pieces);
           pieces = [];
-          room = MAX_REQUEST_UNITS;
+          unitsLeft = MAX_REQUEST_UNITS;
         }
         const { block, where, tool, unsent } = source;
         pieces.push({ feed, part: { stream: feed.id, block, where, tool, text: unsent.slice(0, end) } });
         source.unsent = unsent.slice(end);
-        room -= end;
+        unitsLeft -= end;
       }
     }
   }

@@ -13,8 +13,9 @@ import { Outage } from './outage.ts';
 
 /** An engine that owes a reply and is silent for this long is taken for frozen. */
 const FROZEN_AFTER_MS = 1000;
-/** A virus scanner can hold a new program back for seconds. No turn waits for the handshake. */
-const HANDSHAKE_WITHIN_MS = 10_000;
+/** These may rightly take longer: a virus scanner can hold a new program back, and one old block may be huge. */
+const SLOW_METHODS = ['initialize', 'history/clean'];
+const SLOW_FROZEN_AFTER_MS = 10_000;
 const PAGE_REPLY_WITHIN_MS = 15_000;
 const EXIT_WITHIN_MS = 1000;
 const MAX_LINE_UNITS = 16 << 20;
@@ -42,17 +43,18 @@ export class Connection {
   readonly #exited: Promise<void>;
   #unread = '';
   #complaint = '';
-  #owed = 0;
+  /** How long each unanswered request may take, oldest first, which is the order of the answers. */
+  readonly #owed: number[] = [];
   readonly #watchdog = new Countdown(() =>
     this.fail(new Outage({ en: 'the engine does not answer', zh: '引擎没有响应' })),
   );
 
-  constructor(path: string, { dshHome, env }: Places, listener: Listener) {
+  constructor(path: string, { agent, env }: Places, listener: Listener) {
     this.#listener = listener;
-    const child = spawn(path, [], {
+    const child = spawn(path, ['--agent', agent], {
       // On Windows a working folder cannot be removed, so the engine holds none that anyone would want to.
       cwd: parse(homedir()).root,
-      env: { ...env, DSH_HOME: dshHome, REPEAT_GUARD_SETTINGS: fromOurFolder(env.REPEAT_GUARD_SETTINGS) },
+      env: { ...env, REPEAT_GUARD_SETTINGS: fromOurFolder(env.REPEAT_GUARD_SETTINGS) },
       windowsHide: true,
     });
     this.#child = child;
@@ -70,7 +72,7 @@ export class Connection {
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.#complaint = (this.#complaint + text).slice(0, 300);
     });
-    // A broken pipe is reported by 'close', with its cause. And the engine must never keep dsh from exiting.
+    // A broken pipe is reported by 'close', with its cause. And the engine must never keep the agent from exiting.
     for (const pipe of [child.stdin, child.stdout, child.stderr]) (pipe.on('error', () => {}) as Socket).unref();
     child.unref();
   }
@@ -79,23 +81,25 @@ export class Connection {
     method: Method,
     params: Requests[Method][0],
   ): Promise<Requests[Method][1]> {
-    if (this.#owed++ === 0) this.#watchdog.start(method === 'initialize' ? HANDSHAKE_WITHIN_MS : FROZEN_AFTER_MS);
+    const allowed = SLOW_METHODS.includes(method) ? SLOW_FROZEN_AFTER_MS : FROZEN_AFTER_MS;
+    if (this.#owed.push(allowed) === 1) this.#watchdog.start(allowed);
     try {
       const reply = await this.#client.request(method, params);
       if (typeof reply !== 'object' || reply === null) throw this.#garbled();
       return reply;
     } finally {
-      if (--this.#owed > 0) this.#watchdog.start(FROZEN_AFTER_MS);
+      this.#owed.shift();
+      if (this.#owed[0]) this.#watchdog.start(this.#owed[0]);
       else this.#watchdog.stop();
     }
   }
 
-  /** The page's requests may wait for a file lock, so their silence says nothing of the engine. */
-  async requestForPage(method: string, params: unknown): Promise<unknown> {
+  /** The page's requests and the command may wait for a file lock, so their silence says nothing of the engine. */
+  async requestAside(method: string, params: unknown): Promise<unknown> {
     if (JSON.stringify(params).length > MAX_PAGE_REQUEST_UNITS) {
       throw new Error(`a request may have at most ${MAX_PAGE_REQUEST_UNITS} characters`);
     }
-    return this.#client.timeout(PAGE_REPLY_WITHIN_MS).request(`page/${method}`, params, undefined);
+    return this.#client.timeout(PAGE_REPLY_WITHIN_MS).request(method, params, undefined);
   }
 
   notify<Method extends keyof Notifications>(method: Method, params: Notifications[Method]): void {

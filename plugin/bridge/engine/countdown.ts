@@ -1,8 +1,9 @@
 const TICK_MS = 50;
 
 /**
- * A timeout that runs only while dsh is listening. dsh blocks its event loop for seconds at boot, and a
- * laptop sleeps; a plain timer would then fire before the reply that is already in the pipe is read.
+ * A timeout that runs only while the agent is listening, and keeps its process alive meanwhile.
+ * dsh blocks its event loop for seconds at boot, and a laptop sleeps; a plain timer would then fire
+ * before the reply that is already in the pipe is read.
  */
 export class Countdown {
   readonly #expire: () => void;
@@ -21,7 +22,7 @@ export class Countdown {
       if (this.#left > 0) return;
       this.stop();
       this.#expire();
-    }, TICK_MS).unref();
+    }, TICK_MS);
   }
 
   stop(): void {

@@ -4,6 +4,7 @@ import { test } from 'node:test';
 import { setImmediate as settle } from 'node:timers/promises';
 import { scratchFolder } from '../../e2e/testing/dsh.ts';
 import { Engine } from './engine.ts';
+import { Outage } from './outage.ts';
 
 /** Lets the engine fail `count` times, and returns the delays that it asked for. */
 async function retryDelays(t, enginePath, count) {
@@ -13,7 +14,8 @@ async function retryDelays(t, enginePath, count) {
   const engine = new Engine(
     {
       packageRoot: scratchFolder(),
-      dshHome: scratchFolder(),
+      agent: 'dsh',
+      home: scratchFolder(),
       platform: process.platform,
       env: { REPEAT_GUARD_ENGINE: enginePath },
     },
@@ -41,4 +43,11 @@ for (const [fault, path] of [
 
 test('a package that yields no engine is tried again each minute', async (t) => {
   assert.deepEqual(await retryDelays(t, '', 2), [60_000, 60_000]);
+});
+
+test('a start that Windows refuses by policy names Smart App Control', () => {
+  const { en, zh } = Outage.from(new Error('spawn UNKNOWN'), 'win32').reason;
+  assert.match(en + zh, /Smart App Control.*智能应用控制/);
+  assert.doesNotMatch(Outage.from(new Error('spawn engine.exe ENOENT'), 'win32').message, /Smart App/);
+  assert.doesNotMatch(Outage.from(new Error('spawn UNKNOWN'), 'linux').message, /Smart App/);
 });

@@ -1,8 +1,9 @@
-// Keeps one engine running for this dsh process, and knows why when none is.
+// Keeps one engine running for this agent's process, and knows why when none is.
 
 import manifest from '../../../manifest.json' with { type: 'json' };
 import { faultWarnings, say } from '../report.ts';
-import type { Greeting, Memo, Status, StatusQuery, Text } from '../wire.ts';
+import type { Confirmation, Greeting, Memo, Status, StatusQuery, Text } from '../wire.ts';
+import { Batcher } from './batcher.ts';
 import { Connection } from './connection.ts';
 import { Countdown } from './countdown.ts';
 import { locateEngine, type Places } from './locate.ts';
@@ -12,9 +13,11 @@ const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 60_000;
 /** An engine that ran this long was healthy: its end starts a new outage. */
 const HEALTHY_AFTER_MS = 30_000;
-/** dsh's boot waits this long for a build, and this long for a handshake. */
+/** The agent's boot waits this long for a build, and this long for a handshake. */
 const BOOT_WAITS_FOR_BUILD_MS = 45_000;
 const BOOT_WAITS_FOR_HANDSHAKE_MS = 700;
+/** An exit waits this long for an engine to record the last remedies. */
+const EXIT_WAITS_FOR_RECORDS_MS = 3000;
 
 export type HostFacts = Pick<Greeting, 'dshVersion' | 'profile'>;
 
@@ -24,12 +27,15 @@ export type EngineStatus = HostFacts & (Status | { state: 'starting' | 'down'; r
 export class Engine {
   /** Set while an engine has shaken hands and is running. */
   connection: Connection | undefined;
+  readonly batcher = new Batcher();
   /** The hooks that the latest engine registered for. */
   #hooks: ReadonlySet<string> = new Set();
   readonly #places: Places;
   readonly #host: HostFacts;
   readonly #memos = new Map<string, Memo>();
+  readonly #unanswered = new Set<Confirmation>();
   readonly #stopping = new AbortController();
+  #path: string | undefined;
   #process: Connection | undefined;
   #outage: Outage | undefined;
   #failures = 0;
@@ -42,7 +48,7 @@ export class Engine {
     this.#host = host;
   }
 
-  /** Resolves when the engine is ready or has failed, or when dsh should wait no longer. */
+  /** Resolves when the engine is ready or has failed, or when the agent should wait no longer. */
   async start(): Promise<void> {
     const { promise: waited, resolve } = Promise.withResolvers<void>();
     const giveWay = (): void => {
@@ -63,7 +69,14 @@ export class Engine {
   async stop(): Promise<void> {
     this.#stopping.abort();
     clearTimeout(this.#retry);
+    const { connection } = this;
     this.connection = undefined;
+    if (this.#unanswered.size > 0) {
+      const { promise: waited, resolve } = Promise.withResolvers<void>();
+      const timer = setTimeout(resolve, EXIT_WAITS_FOR_RECORDS_MS);
+      await Promise.race([waited, this.#confirmBeforeExit(connection).catch(() => {})]);
+      clearTimeout(timer);
+    }
     await this.#process?.close();
   }
 
@@ -86,6 +99,12 @@ export class Engine {
     else this.#memos.delete(session);
   }
 
+  /** Kept until an engine answers, so that one that dies drops no record. */
+  confirm(confirmation: Confirmation): void {
+    this.#unanswered.add(confirmation);
+    if (this.connection) void this.#send(this.connection, confirmation);
+  }
+
   /** Asks the engine itself, so that a frozen one is never reported as guarding. */
   async status(query: StatusQuery = {}): Promise<EngineStatus> {
     const live = await this.connection?.request('status', query).catch((error: unknown): undefined => {
@@ -106,22 +125,47 @@ export class Engine {
     say('the engine is slow or frozen. Text passes unguarded while it lags.');
   }
 
+  async #send(connection: Connection, confirmation: Confirmation): Promise<void> {
+    await connection.request('remedy/applied', confirmation).catch(() => {});
+    if (connection.alive) this.#unanswered.delete(confirmation);
+  }
+
+  /** The engine answers in order, so once it has answered for its status, it has for every confirmation. */
+  async #confirmBeforeExit(connection: Connection | undefined): Promise<void> {
+    await connection?.request('status', {}).catch(() => {});
+    if (connection?.alive || !this.#path) return;
+    void this.#process?.close();
+    const last = this.#spawn(this.#path);
+    await this.#greet(last);
+    await last.request('status', {});
+  }
+
+  #spawn(path: string): Connection {
+    this.#process = new Connection(path, this.#places, {
+      remember: (session, memo) => this.remember(session, memo),
+      lost: (outage) => this.#lost(outage),
+    });
+    return this.#process;
+  }
+
+  async #greet(connection: Connection): Promise<void> {
+    const memos = Object.fromEntries(this.#memos);
+    const reply = await connection.request('initialize', { protocol: manifest.protocol, ...this.#host, memos });
+    requireSameMajor(reply.protocol, this.#places.agent);
+    this.#hooks = new Set(reply.hooks);
+    for (const confirmation of this.#unanswered) void this.#send(connection, confirmation);
+  }
+
   async #launch(located?: () => void): Promise<void> {
-    let path: string | undefined;
     let connection: Connection | undefined;
+    let path: string | undefined;
     try {
       path = await locateEngine(this.#places, this.#stopping.signal);
       if (this.stopped) return;
       located?.();
-      connection = new Connection(path, this.#places, {
-        remember: (session, memo) => this.remember(session, memo),
-        lost: (outage) => this.#lost(outage),
-      });
-      this.#process = connection;
-      const memos = Object.fromEntries(this.#memos);
-      const reply = await connection.request('initialize', { protocol: manifest.protocol, ...this.#host, memos });
-      requireSameMajor(reply.protocol);
-      this.#hooks = new Set(reply.hooks);
+      this.#path = path;
+      connection = this.#spawn(path);
+      await this.#greet(connection);
       if (!connection.alive) return;
       this.connection = connection;
       this.#readySince = performance.now();
@@ -153,11 +197,11 @@ export class Engine {
 }
 
 /** The engine checks versions too, but one from the future cannot be trusted to. */
-function requireSameMajor(theirs: string): void {
+function requireSameMajor(theirs: string, agent: string): void {
   const ours = manifest.protocol;
   if (String(theirs).split('.')[0] === ours.split('.')[0]) return;
   throw new Outage({
-    en: `protocol mismatch: the bridge speaks ${ours} and the engine speaks ${theirs}; reinstall the plugin and restart dsh`,
-    zh: `协议版本不一致：桥接层为 ${ours}，引擎为 ${theirs}。请重新安装插件并重启 dsh`,
+    en: `protocol mismatch: the bridge speaks ${ours} and the engine speaks ${theirs}; reinstall the plugin and restart ${agent}`,
+    zh: `协议版本不一致：桥接层为 ${ours}，引擎为 ${theirs}。请重新安装插件并重启 ${agent}`,
   });
 }

@@ -6,7 +6,7 @@ import { scratchFolder } from '../../e2e/testing/dsh.ts';
 import { locateEngine } from './locate.ts';
 
 function windowsInstall() {
-  const at = { packageRoot: scratchFolder(), dshHome: scratchFolder(), platform: 'win32', env: {} };
+  const at = { packageRoot: scratchFolder(), agent: 'dsh', home: scratchFolder(), platform: 'win32', env: {} };
   const prebuilt = join(at.packageRoot, 'plugin/engines', `win32-${process.arch}`, 'dsh-repeat-guard.exe');
   mkdirSync(dirname(prebuilt), { recursive: true });
   writeFileSync(prebuilt, 'first release', { mode: 0o755 });
@@ -20,12 +20,12 @@ test('on Windows each release runs from its own copy, so an upgrade replaces no 
   const second = await locateEngine(at);
 
   assert.equal(twin, first);
-  assert.ok(first.startsWith(at.dshHome));
+  assert.ok(first.startsWith(at.home));
   assert.deepEqual([readFileSync(first, 'utf8'), readFileSync(second, 'utf8')], ['first release', 'second release']);
 });
 
 test("with a home that cannot be written, the package's own file runs", async () => {
   const { at, prebuilt } = windowsInstall();
-  writeFileSync(join(at.dshHome, 'repeat-guard'), 'not a folder');
+  writeFileSync(join(at.home, 'repeat-guard'), 'not a folder');
   assert.equal(await locateEngine(at), prebuilt);
 });

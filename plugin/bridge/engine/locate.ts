@@ -12,23 +12,27 @@ import { Outage } from './outage.ts';
 
 const KEEP_OTHER_ENGINES_MS = 30 * 24 * 3600 * 1000;
 
+const AGENTS = {
+  dsh: { homeVariable: 'DSH_HOME', defaultHome: '~/.dsh', install: 'dsh plugin add' },
+  pi: { homeVariable: 'PI_CODING_AGENT_DIR', defaultHome: '~/.pi/agent', install: 'pi install' },
+};
+
 export interface Places {
+  agent: keyof typeof AGENTS;
   packageRoot: string;
-  dshHome: string;
+  /** The agent's folder. */
+  home: string;
   platform: NodeJS.Platform;
   /** What the engine, and its build, run with. */
   env: NodeJS.ProcessEnv;
 }
 
 /** `entry` is the URL of an entry module. Bundled or not, it sits two folders below the package root. */
-export function places(entry: string, dshHome?: string, env = process.env): Places {
-  const configured = env.DSH_HOME?.trim() || '~/.dsh';
-  return {
-    packageRoot: fileURLToPath(new URL('../..', entry)),
-    dshHome: dshHome ?? resolve(configured.replace(/^~(?=$|[\\/])/, homedir)),
-    platform: process.platform,
-    env,
-  };
+export function places(entry: string, agent: Places['agent'], knownHome?: string, env = process.env): Places {
+  const { homeVariable, defaultHome } = AGENTS[agent];
+  const home = knownHome ?? resolve((env[homeVariable]?.trim() || defaultHome).replace(/^~(?=$|[\\/])/, homedir));
+  const packageRoot = fileURLToPath(new URL('../..', entry));
+  return { agent, packageRoot, home, platform: process.platform, env: { ...env, [homeVariable]: home } };
 }
 
 export async function locateEngine(at: Places, signal?: AbortSignal): Promise<string> {
@@ -72,13 +76,13 @@ async function sourceFiles(root: string): Promise<string[]> {
 async function cached(at: Places, inputs: string[], make: (path: string) => Promise<void>): Promise<string> {
   const digest = createHash('sha256').update(`${at.platform}-${process.arch}`);
   for (const input of inputs) digest.update(await readFile(input));
-  const engines = join(at.dshHome, 'repeat-guard', 'engines');
+  const engines = join(at.home, 'repeat-guard', 'engines');
   const engine = join(engines, digest.digest('hex').slice(0, 16), engineName(at));
   if (existsSync(engine)) return engine;
 
   await succeeds(removeOld(engines));
   await mkdir(dirname(engine), { recursive: true, mode: 0o700 });
-  // Another dsh may be doing the same, and must never find half a file.
+  // Another process may be doing the same, and must never find half a file.
   const draft = `${engine}.${randomUUID()}`;
   try {
     await make(draft);
@@ -100,6 +104,7 @@ async function removeOld(engines: string): Promise<void> {
 
 function build(at: Places, output: string, signal?: AbortSignal): Promise<void> {
   const env = { ...at.env, CGO_ENABLED: '0', GOWORK: 'off', GOOS: '', GOARCH: '' };
+  const { install } = AGENTS[at.agent];
   const flags = ['build', '-mod=readonly', '-buildvcs=false', '-trimpath', '-ldflags=-s -w', '-o', output, '.'];
   return new Promise((built, failed) => {
     const go = execFile('go', flags, { cwd: at.packageRoot, env, signal, windowsHide: true }, (error, _out, stderr) => {
@@ -110,8 +115,8 @@ function build(at: Places, output: string, signal?: AbortSignal): Promise<void> 
       if (error.code === 'ENOENT') {
         return failed(
           new Outage({
-            en: 'this install has no prebuilt engine, and Go is not on PATH. Install the release tarball with `dsh plugin add`, or install Go 1.26 or later and restart dsh',
-            zh: '此安装不含预编译的引擎，PATH 中也找不到 Go。请用 `dsh plugin add` 安装发布的压缩包，或安装 Go 1.26 及以上版本后重启 dsh',
+            en: `this install has no prebuilt engine, and Go is not on PATH. Install the release tarball with \`${install}\`, or install Go 1.26 or later and restart ${at.agent}`,
+            zh: `此安装不含预编译的引擎，PATH 中也找不到 Go。请用 \`${install}\` 安装发布的压缩包，或安装 Go 1.26 及以上版本后重启 ${at.agent}`,
           }),
         );
       }

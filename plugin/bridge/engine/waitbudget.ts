@@ -36,13 +36,13 @@ export class WaitBudget {
         if (settled) return;
         settled = true;
         clearTimeout(timer);
-        // While dsh is busy with other sessions, it is not the engine that holds this one up.
+        // While the agent is busy with other sessions, it is not the engine that holds this one up.
         const waited = performance.nodeTiming.idleTime - idleBefore;
         this.#left = late ? 0 : this.#left - Math.max(0, waited - FREE_MS);
         if (this.#left <= FREE_MS) this.#onExhausted();
         resolve(value);
       };
-      // If dsh itself was busy, the reply is already in the pipe: let it be read first.
+      // If the agent itself was busy, the reply is already in the pipe: let it be read first.
       const timer = setTimeout(() => setImmediate(settle, undefined, true), this.#left + FREE_MS);
       reply.then(settle, () => settle(undefined));
     });

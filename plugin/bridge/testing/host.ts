@@ -20,17 +20,18 @@ export async function startBridge(engine: string) {
   const llm = {
     listConfigurableProviders: () => [],
     resolveModelInfo: async () => ({}),
-    stream: (options) => options.provide(options.messages),
+    adapterStream: (options) => options.provide(options.messages, options.signal),
   };
-  const services = { agents, llm, dshHomePath: () => home };
+  const services = { agents: Object.assign(agents, { list: () => [] }), llm, dshHomePath: () => home };
   const cleanUps = [];
+  const effect = (setUp) => cleanUps.push(setUp());
   // The engine's pipes do not hold the process open; in dsh the request's socket does.
   const alive = setInterval(() => {}, 1 << 30);
   await apply({
     get: (name) => services[name],
     on: (name, listener) => listeners.set(name, listener),
-    inject() {},
-    effect: (setUp) => cleanUps.push(setUp()),
+    inject: ([name], use) => name === 'llm' && use({ llm, effect }),
+    effect,
   });
 
   let sessions = 0;
@@ -44,11 +45,11 @@ export async function startBridge(engine: string) {
       agents.set(session.id, agent);
       return {
         steers,
-        /** `upstream` may be a function of the messages that are sent. */
+        /** `upstream` may be a function of the messages that are sent, and the request's signal. */
         stream(upstream, messages = []): AsyncIterable<Chunk> {
           const provide = typeof upstream === 'function' ? upstream : () => upstream;
           const options = { sessionId: session.id, provider: 'p', model: 'm', messages, signal, provide };
-          return listeners.get('llm/stream')(options, () => provide(messages));
+          return listeners.get('llm/stream')(options, () => llm.adapterStream(options));
         },
         stopping: () => listeners.get('agent/turn-stopping')({ agent, signal }),
         dispose() {
