@@ -9,7 +9,7 @@ mkdir -p "$tools/npm"
 
 npm_tool() { npm install --silent --prefix "$tools/npm" "$1" >&2 && hash -r; }
 
-# dsh, and running TypeScript directly, need Node 22.19 or later.
+# dsh, pi, and running TypeScript directly, need Node 22.19 or later.
 need_node() {
   if ! node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a * 100 + b < 2219 ? 1 : 0)'; then
     echo "Installing Node 24 into $tools" >&2
@@ -41,6 +41,13 @@ need_dsh_02() {
   python3 -m pip install --quiet --target "$tools/dsh-0.2" deepseek-harness-runtime-bin==0.2.1rc2 >&2
 }
 
+need_pi() {
+  local version=1.11.0
+  ! grep -qs "\"version\": \"$version\"" "$tools/pi/node_modules/@earendil-works/pi-coding-agent/package.json" || return 0
+  echo "Installing pi $version into $tools" >&2
+  npm install --silent --ignore-scripts --save-exact --prefix "$tools/pi" "@earendil-works/pi-coding-agent@$version" >&2
+}
+
 # DeepSeek's own request converter, which judges the tests' requests. It has no build for Windows.
 need_recipe() {
   [ -d "$tools/recipe/deepseek_recipe" ] || [ "${OS:-}" = Windows_NT ] ||
@@ -52,19 +59,6 @@ go_tool() { [ -e "$tools/bin/$1" ] || [ -e "$tools/bin/$1.exe" ] || GOBIN="$tool
 need_linters() {
   go_tool golangci-lint github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
   go_tool actionlint github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
-}
-
-# Writes into a folder, and names, an overlay in which a template cannot call methods by name. While one can, the linker
-# must keep every exported method, and the tarball is 3 MB larger. Go allows no overlay in a toolchain that it downloaded.
-lean_overlay() {
-  node -e '
-    const { readFileSync, writeFileSync } = require("node:fs"), { join } = require("node:path");
-    const [root, modules, folder] = process.argv.slice(1);
-    const [source, lean, overlay] = [join(root, "src/text/template/exec.go"), join(folder, "exec.go"), join(folder, "lean.json")];
-    writeFileSync(lean, readFileSync(source, "utf8").replace("ptr.MethodByName(fieldName)", "(reflect.Value{})"));
-    writeFileSync(overlay, JSON.stringify({ Replace: root.startsWith(modules) ? {} : { [source]: lean } }));
-    console.log(overlay);
-  ' "$(go env GOROOT)" "$(go env GOMODCACHE)" "$1"
 }
 
 # A browser that is already there, or else Playwright's own.

@@ -27,7 +27,8 @@ jobs:
           [ "$GITHUB_REF_NAME" = "$version" ] || { echo "::error::The tag must be $version." && exit 1; }
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: "1.26"
+          check-latest: true
       - uses: actions/setup-node@v5
         with:
           node-version: 24

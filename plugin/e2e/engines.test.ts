@@ -32,11 +32,11 @@ test('32 engines that each confirm a cut and exit together store all 32', async 
   const ready = times(32, async (n) => {
     const { send, ask, leave } = await startEngine(t, home);
     const session = `session-${n}`;
-    await ask('step/open', { stream: 1, session, model: 'm', turn: 1, step: 1 });
+    await ask('step/open', { stream: 1, session, model: { id: 'm' }, turn: 1, step: 1 });
     const text = THOUGHT + 'Let me go.\n'.repeat(50);
     const { remedies } = await ask('step/parts', { parts: [{ stream: 1, block: 0, where: 'reasoning', text }] });
     return () => {
-      send({ method: 'remedy/applied', params: { session, remedy: remedies[0].id } });
+      send({ id: 2, method: 'remedy/applied', params: { session, remedy: remedies[0].id } });
       return leave();
     };
   });

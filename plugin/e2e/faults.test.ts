@@ -2,13 +2,15 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
+import manifest from '../../manifest.json' with { type: 'json' };
 import { prose } from '../bridge/testing/host.ts';
+import { onEachAgent } from './testing/agents.ts';
 import { guardLines, HOSTS, type Running, scratchFolder, startDsh, until } from './testing/dsh.ts';
 import { enginesOf, isRunning, POSIX_ONLY } from './testing/processes.ts';
 import { answer, bash, sing, THOUGHT } from './testing/script.ts';
 
 const LONG_THOUGHT = prose(4000);
-const REGISTER = `read -r line; echo '{"jsonrpc":"2.0","id":1,"result":{"protocol":"2.0.0","hooks":["llm/stream","tools/pre-execute","tools/post-execute"]}}'`;
+const REGISTER = `read -r line; echo '{"jsonrpc":"2.0","id":1,"result":{"protocol":"${manifest.protocol}","hooks":["llm/stream","tools/pre-execute","tools/post-execute"]}}'`;
 
 /** A turn whose reasoning is interrupted half-way by `midway`. */
 const turn = (midway = async () => {}) => [
@@ -23,13 +25,13 @@ const turn = (midway = async () => {}) => [
   answer('Done.'),
 ];
 
-function assertUnharmed(dsh, run, warning) {
+function assertUnharmed(agent, run, warning) {
   assert.deepEqual([run.code, run.stdout], [0, 'Done.\n'], run.stderr);
   assert.equal(guardLines(run).length, 1, run.stderr);
   assert.match(guardLines(run)[0], warning);
-  assert.equal(dsh.model.requests[1].messages.at(-2).reasoning, LONG_THOUGHT);
+  assert.equal(agent.model.requests[1].messages.at(-2).reasoning, LONG_THOUGHT);
   // Headless dsh echoes each delta, which shows that each came once and in order.
-  assert.ok(run.stderr.replace(/\[Repeat Guard\].*\n/, '').includes(LONG_THOUGHT));
+  if (agent.logs) assert.ok(run.stderr.replace(/\[Repeat Guard\].*\n/, '').includes(LONG_THOUGHT));
 }
 
 function engineScript(body, mode = 0o755) {
@@ -44,82 +46,84 @@ const BAD_ENGINES = {
   'prints garbage': [() => engineScript('exec yes garbage'), /not JSON-RPC/],
   'prints garbage after the handshake': [() => engineScript(`${REGISTER}; read -r line; exec yes 42`), /not JSON-RPC/],
   'is of the wrong version': [
-    () => engineScript(`${REGISTER.replace('2.0.0', '7.0.0')}; exec cat >/dev/null`),
-    /2\.0\.0.*7\.0\.0/,
+    () => engineScript(`${REGISTER.replace(manifest.protocol, '70.0.0')}; exec cat >/dev/null`),
+    /mismatch.*70\.0\.0/,
   ],
   'never shakes hands': [() => engineScript('exec sleep 100'), /not ready yet/],
   'freezes after every handshake': [() => engineScript(`${REGISTER}; exec sleep 100`), /slow or frozen/],
 };
 
-for (const [fault, [engine, warning]] of Object.entries(BAD_ENGINES)) {
-  test(`an engine that ${fault} leaves the turn whole, and is reported once`, POSIX_ONLY, async (t) => {
-    const dsh = await startDsh(t, { script: turn(), env: { REPEAT_GUARD_ENGINE: engine() } });
-    assertUnharmed(dsh, await dsh.ask(), warning);
-  });
-}
+onEachAgent((start) => {
+  for (const [fault, [engine, warning]] of Object.entries(BAD_ENGINES)) {
+    test(`an engine that ${fault} leaves the turn whole, and is reported once`, POSIX_ONLY, async (t) => {
+      const agent = await start(t, { script: turn(), env: { REPEAT_GUARD_ENGINE: engine() } });
+      assertUnharmed(agent, await agent.ask(), warning);
+    });
+  }
 
-test('an engine that crashes at every start is started again and again, and reported once', POSIX_ONLY, async (t) => {
-  const starts = join(scratchFolder(), 'starts');
-  const env = { REPEAT_GUARD_ENGINE: engineScript(`printf . >> '${starts}'; echo 'panic: boom' >&2; exit 2`) };
-  const script = turn(() => until('the engine has started four times', () => readFileSync(starts).length >= 4));
-  const dsh = await startDsh(t, { script, env });
-  assertUnharmed(dsh, await dsh.ask(), /stopped \(exit code 2: panic: boom\)/);
-});
-
-/** Runs one headless turn whose script can reach the engine's process. */
-async function withEngine(t, script, options = {}) {
-  let running: Running;
-  const engine = () => until('an engine runs', () => enginesOf(running.child.pid)[0]);
-  const dsh = await startDsh(t, { script: script(engine), ...options });
-  running = dsh.start('--profile', 'headless', 'Fix the build.');
-  const code = await running.exited;
-  return { dsh, run: { ...running, code } };
-}
-
-for (const [signal, warning] of [
-  ['SIGKILL', /stopped \(SIGKILL\)/],
-  ['SIGSTOP', /slow or frozen/],
-]) {
-  test(`${signal} to the engine mid-stream leaves the turn whole, and no engine behind`, POSIX_ONLY, async (t) => {
-    let pid = 0;
-    const { dsh, run } = await withEngine(t, (engine) =>
-      turn(async () => {
-        pid = await engine();
-        process.kill(pid, signal);
-      }),
-    );
-    assertUnharmed(dsh, run, warning);
-    await until('the engine is gone', () => !isRunning(pid));
+  test('an engine that crashes at every start is started again and again, and reported once', POSIX_ONLY, async (t) => {
+    const starts = join(scratchFolder(), 'starts');
+    const env = { REPEAT_GUARD_ENGINE: engineScript(`printf . >> '${starts}'; echo 'panic: boom' >&2; exit 2`) };
+    const script = turn(() => until('the engine has started four times', () => readFileSync(starts).length >= 4));
+    const agent = await start(t, { script, env });
+    assertUnharmed(agent, await agent.ask(), /stopped \(exit code 2: panic: boom\)/);
   });
 
-  test(`after ${signal}, a new engine cuts the stream that was already under way`, POSIX_ONLY, async (t) => {
-    const { dsh, run } = await withEngine(t, (engine) => [
-      {
-        parts: [{ think: THOUGHT }, { wait: async () => process.kill(await engine(), signal) }, ...sing('').parts],
-        pace: 20,
-      },
-      answer('Done.'),
-    ]);
-    assert.equal(run.stdout, 'Done.\n');
-    assert.equal(dsh.model.requests[1].messages.at(-2).reasoning, THOUGHT);
+  /** Runs one headless turn whose script can reach the engine's process. */
+  async function withEngine(t, script, options = {}) {
+    let running: Running;
+    const engine = () => until('an engine runs', () => enginesOf(running.child.pid)[0]);
+    const agent = await start(t, { script: script(engine), ...options });
+    running = agent.begin();
+    const code = await running.exited;
+    return { agent, run: { ...running, code } };
+  }
+
+  for (const [signal, warning] of [
+    ['SIGKILL', /stopped \(SIGKILL\)/],
+    ['SIGSTOP', /slow or frozen/],
+  ]) {
+    test(`${signal} to the engine mid-stream leaves the turn whole, and no engine behind`, POSIX_ONLY, async (t) => {
+      let pid = 0;
+      const { agent, run } = await withEngine(t, (engine) =>
+        turn(async () => {
+          pid = await engine();
+          process.kill(pid, signal);
+        }),
+      );
+      assertUnharmed(agent, run, warning);
+      await until('the engine is gone', () => !isRunning(pid));
+    });
+
+    test(`after ${signal}, a new engine cuts the stream that was already under way`, POSIX_ONLY, async (t) => {
+      const { agent, run } = await withEngine(t, (engine) => [
+        {
+          parts: [{ think: THOUGHT }, { wait: async () => process.kill(await engine(), signal) }, ...sing('').parts],
+          pace: 20,
+        },
+        answer('Done.'),
+      ]);
+      assert.equal(run.stdout, 'Done.\n');
+      assert.equal(agent.model.requests[1].messages.at(-2).reasoning, THOUGHT);
+    });
+  }
+
+  test('killing the engine before every step refills no budget', POSIX_ONLY, async (t) => {
+    const script = (engine) => [
+      { parts: [{ wait: async () => process.kill(await engine(), 'SIGKILL') }, ...sing().parts], pace: 20 },
+    ];
+    const { agent, run } = await withEngine(t, script, { settings: { maxResumes: 2, compactBeforeGivingUp: false } });
+    assert.match(run.stdout, /^\[Repeat Guard\]/);
+    assert.equal(agent.model.requests.length, 3);
   });
-}
 
-test('killing the engine before every step refills no budget', POSIX_ONLY, async (t) => {
-  const script = (engine) => [
-    { parts: [{ wait: async () => process.kill(await engine(), 'SIGKILL') }, ...sing().parts], pace: 20 },
-  ];
-  const { dsh, run } = await withEngine(t, script, { settings: { maxResumes: 2, compactBeforeGivingUp: false } });
-  assert.match(run.stdout, /^\[Repeat Guard\]/);
-  assert.equal(dsh.model.requests.length, 3);
-});
-
-test('with a home in which nothing can be stored, guarding goes on', async (t) => {
-  const dsh = await startDsh(t, { script: [sing(), answer('Done.')] });
-  writeFileSync(join(dsh.home, 'repeat-guard'), 'not a folder');
-  const run = await dsh.ask();
-  assert.deepEqual([run.stdout, dsh.model.requests.length], ['Done.\n', 2]);
-  assert.match(guardLines(run).join('\n'), /ledger\.json/);
+  test('with a home in which nothing can be stored, guarding goes on', async (t) => {
+    const agent = await start(t, { script: [sing(), answer('Done.')] });
+    writeFileSync(join(agent.home, 'repeat-guard'), 'not a folder');
+    const run = await agent.ask();
+    assert.deepEqual([run.stdout, agent.model.requests.length], ['Done.\n', 2]);
+    assert.match(guardLines(run).join('\n'), /ledger\.json/);
+  });
 });
 
 for (const host of HOSTS) {

@@ -1,9 +1,14 @@
 import assert from 'node:assert/strict';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { prose } from '../bridge/testing/host.ts';
+import { logIn } from './testing/api.ts';
 import { send, startWeb } from './testing/browser.ts';
 import { HOSTS, OLDEST_HOST, startDsh, until } from './testing/dsh.ts';
 import { SUMMARY } from './testing/model.ts';
+import { POSIX_ONLY } from './testing/processes.ts';
 import { answer, bash, call, sing } from './testing/script.ts';
 
 const createGoal = call('create_goal', { objective: 'Make the build pass.' });
@@ -61,4 +66,28 @@ test('in the browser, a paused goal stays paused across a restart of dsh, and re
   await send(page, '/goal resume');
   await until('the goal has run a round', () => dsh.model.requests.length > 4);
   await page.getByText('Back at work.').first().waitFor();
+});
+
+test('a goal that waits for a job is left alone, and goes on when the job reports', POSIX_ONLY, async (t) => {
+  const job = call('bash', {
+    command: 'until [ -e go ]; do sleep 0.1; done',
+    description: 'Render',
+    run_in_background: true,
+  });
+  const waits = [answer('The render is still running.'), answer('渲染还没结束，继续等。')];
+  const script = ({ transcript }, n) => {
+    if (n === 0) return job;
+    if (transcript.includes('finished [status: completed')) return bash('touch uploaded');
+    // Twelve rounds that only repeat themselves would have paused a goal with no job.
+    if (n === 12) writeFileSync(join(dsh.workspace, 'go'), '');
+    return { parts: [{ wait: () => sleep(n < 12 ? 0 : 300) }, ...waits[n % 2].parts] };
+  };
+  const dsh = await startDsh(t, { profile: 'web', script });
+  const { command } = await (await logIn((await dsh.web()).url)).createSession(dsh.workspace);
+  await command('/goal Render the film, then upload it.');
+  await until('the work after the job is done', () => existsSync(join(dsh.workspace, 'uploaded')));
+
+  const whileWaiting = dsh.model.requests.filter(({ transcript }) => !transcript.includes('finished [status'));
+  assert.ok(whileWaiting.length > 12);
+  assert.deepEqual([whileWaiting.at(-1).transcript.includes('[Repeat Guard]'), dsh.model.compactions], [false, []]);
 });

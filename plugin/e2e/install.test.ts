@@ -5,8 +5,9 @@ import { delimiter, join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import manifest from '../../manifest.json' with { type: 'json' };
-import { guardLines, HOSTS, ROOT, scratchFolder, startDsh, tarball } from './testing/dsh.ts';
+import { guardLines, HOSTS, ROOT, scratchFolder, startDsh, tarball, unpackedTarball } from './testing/dsh.ts';
 import { history } from './testing/ledger.ts';
+import { startPi } from './testing/pi.ts';
 import { POSIX_ONLY } from './testing/processes.ts';
 import { answer, sing, THOUGHT } from './testing/script.ts';
 
@@ -115,4 +116,38 @@ test('an upgrade keeps settings and history, and removing leaves dsh and its ses
   assert.equal((await dsh.run('plugin', '--profile', 'headless', 'remove', 'dsh-repeat-guard-go')).code, 0);
   assert.equal((await dsh.ask()).stdout, 'Uncut.\n');
   assert.equal((await dsh.ask('Go on.', '--session-id', id)).stdout, 'Resumed.\n');
+});
+
+test('pi installs the unpacked tarball with no Go, and after removing it still opens the session', async (t) => {
+  const folder = unpackedTarball();
+  const pi = await startPi(t, { install: folder, script: cutOnce, env: { PATH: PATH_WITHOUT_GO } });
+  assert.equal((await pi.ask()).stdout, 'Resumed.\n');
+  const command = [join(folder, 'plugin/dist/cli.js'), 'scan', '--agent', 'pi', '--json'];
+  assert.equal(JSON.parse(execFileSync(process.execPath, command, { env: pi.env, encoding: 'utf8' })).sessions, 1);
+
+  assert.equal((await pi.run('remove', folder)).code, 0);
+  assert.equal((await pi.askAgain('Go on.')).stdout, 'Resumed.\n');
+  assert.equal((await pi.ask()).stdout, 'Uncut.\n');
+});
+
+test('pi installs the git repository, says what to do without Go, and with Go builds the engine', async (t) => {
+  // pi takes no file URL, so git is told that this name stands for one, and to open nothing but files.
+  const name = 'https://git.invalid/test/repeat-guard';
+  const env = {
+    GIT_CONFIG_COUNT: '1',
+    GIT_CONFIG_KEY_0: `url.${gitUrl().replace('git+', '')}.insteadOf`,
+    GIT_CONFIG_VALUE_0: name,
+    GIT_ALLOW_PROTOCOL: 'file',
+    npm_config_offline: 'true',
+  };
+  const pi = await startPi(t, { install: `git:${name}`, script: cutOnce, env });
+  pi.env.PATH = PATH_WITHOUT_GO;
+  const withoutGo = await pi.ask();
+  assert.equal(withoutGo.stdout, 'Uncut.\n');
+  assert.match(guardLines(withoutGo).join('\n'), /^[^\n]*Go is not on PATH.*`pi install`.*restart pi[^\n]*$/);
+
+  pi.env.PATH = process.env.PATH;
+  const building = await pi.ask();
+  assert.equal(building.stdout, 'Resumed.\n', building.stderr);
+  assert.ok(building.stderr.includes(`cached it in ${join(pi.home, 'repeat-guard', 'engines')}`), building.stderr);
 });

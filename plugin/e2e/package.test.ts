@@ -6,11 +6,12 @@ import { tarball, unpackedTarball } from './testing/dsh.ts';
 
 const unpacked = unpackedTarball();
 
-test('the tarball is at most 20 MB, and holds only what runs, what a git install builds, and the docs', () => {
+test('the tarball is at most 26 MB, and holds only what runs, what a git install builds, and the docs', () => {
   const { size } = statSync(tarball());
-  assert.ok(size <= 20_000_000, `${size} bytes`);
+  assert.ok(size <= 26_000_000, `${size} bytes`);
   const files = globSync('**', { cwd: unpacked }).join('\n').replaceAll('\\', '/');
   assert.match(files, /plugin\/engines\/\w+-\w+\/dsh-repeat-guard/);
+  assert.match(files, /^plugin\/dist\/pi\.js$/m);
   assert.doesNotMatch(files, /_test\.go|testdata|\.tsx?$|e2e|scripts\//m);
 });
 

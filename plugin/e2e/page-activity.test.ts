@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { zstdCompressSync } from 'node:zlib';
+import { logIn } from './testing/api.ts';
 import {
   button,
   closeSettings,
@@ -13,7 +15,7 @@ import {
   shows,
   stored,
 } from './testing/browser.ts';
-import { answer, bash, sing, singInChinese, THOUGHT, tic } from './testing/script.ts';
+import { answer, bash, sing, singInChinese, THOUGHT, tic, times } from './testing/script.ts';
 
 const test = sharingWeb();
 
@@ -45,29 +47,29 @@ test('history shows each cut as text, is filtered, and is erased only after a qu
 
   const section = await openSettings(page);
   const entries = section.getByTestId('history-entry');
-  await shows(entries.first(), /^Cut · FillersRecovered.*\d:\d\d.*A scripted session.*deepseek/);
+  await shows(entries.first(), /^Cut · FillersAnswered.*\d:\d\d.*A scripted session.*DeepSeek/);
   await shows(entries.last(), /^Cut · FillersLooped again/);
   const excerpt = await entries.first().getByTestId('excerpt').textContent();
   assert.ok(excerpt.includes(`${markup} in its header.\ncutLet me go.`), excerpt);
   assert.deepEqual([await section.locator('img, b').count(), await page.evaluate('window.injected')], [0, undefined]);
-  await shows(section.getByTestId('chart'), /50% recovered \(1 of 2/);
+  await shows(section.getByTestId('chart'), /50% did not loop again \(1 of 2/);
   const figures = (table) => section.getByRole('table', { name: table }).getByRole('cell').allTextContents();
-  assert.deepEqual(await figures('By model'), ['2', '1 / 2', '2']);
-  assert.deepEqual(await figures('By remedy'), ['1', '0 / 1', '1', '1', '1 / 1', '1']);
+  assert.deepEqual(await figures('By model'), ['2', '0', '1', '1', '2']);
+  assert.deepEqual(await figures('By remedy'), ['1', '0', '0', '1', '1', '1', '0', '1', '0', '1']);
 
   await field(section, 'Outcome').selectOption({ label: 'Looped again' });
   await shows(section.getByTestId('matches'), 'Matching records: 1');
-  await section.getByRole('searchbox').fill('HEADER');
+  await section.getByRole('searchbox').fill('HEADER fillers');
   await shows(section.getByTestId('matches'), 'Matching records: 0');
   await field(section, 'Outcome').selectOption({ label: 'All outcomes' });
   await shows(section.getByTestId('matches'), 'Matching records: 1');
 
   // An unsaved edit to the list neither brings the phrase back nor conflicts with its removal.
   await button(section, 'Remove 做。').click();
-  const removal = entries.getByRole('button', { name: /^Remove “.*” from the phrases$/ });
+  const removal = entries.getByRole('button', { name: /^Remove “.*” from the phrases/ });
   const [, phrase] = (await removal.textContent()).split(/[“”]/);
   await removal.dblclick({ delay: 100 });
-  await entries.getByText(`“${phrase}” is no longer listed.`).waitFor();
+  await button(entries, 'Undo').waitFor();
   await save(section);
   const listed = [phrase, '做。', '好。'].filter((one) => stored(dsh).phrases.includes(one));
   assert.deepEqual(listed, ['好。']);
@@ -88,7 +90,7 @@ test('history shows each cut as text, is filtered, and is erased only after a qu
   await shows(section.getByTestId('cut-count'), '2');
 });
 
-test('notes, continuations and ended turns are counted beside the cuts', { settings: { maxSteps: 4 } }, async (web) => {
+test('notes, questions and ended turns are counted beside the cuts', { settings: { maxSteps: 4 } }, async (web) => {
   web.dsh.model.play([{ parts: [{ think: THOUGHT }] }, ...[1, 2, 3, 4].map((n) => bash('ls', `Attempt ${n}`))]);
   await newSession(web.page);
   await web.turn('Fix the build.');
@@ -110,7 +112,7 @@ test("the chart's days are the browser's, as the rows' are", {}, async ({ dsh, p
     const section = await openSettings(await newTab({ timezoneId }));
     const time = new Date(await section.getByTestId('history').locator('time').getAttribute('datetime'));
     const date = time.toLocaleDateString('en', { month: 'numeric', day: 'numeric', timeZone: timezoneId });
-    await section.getByRole('img', { name: `${date}: 1 cut, 1 recovered` }).waitFor();
+    await section.getByRole('img', { name: `${date}: 1 cut, 1 did not loop again` }).waitFor();
   }
 });
 
@@ -129,4 +131,37 @@ test('a model that is often cut for one filler is offered a higher threshold', {
   dsh.model.play([tic('Left alone.'), answer('Cut again.')]);
   await turn('Once more.');
   await page.getByText('Left alone.').waitFor();
+});
+
+test('the history calls a session what the sidebar does', {}, async ({ dsh, page, server, turn }) => {
+  await newSession(page);
+  dsh.model.play([sing(), answer('Done.')]);
+  await turn('Fix the build.');
+  const section = await openSettings(page);
+  const sessionId = await section.locator('[title^=session-]').getAttribute('title');
+  const { call } = await logIn(server.url);
+  await call('session/rename', { args: { request: { sessionId, title: 'Linker trouble' } } });
+  await section.getByRole('searchbox').fill('linker trouble');
+  await shows(section.getByTestId('matches'), 'Matching records: 1');
+  await shows(section.getByTestId('history-entry'), /Linker trouble/);
+});
+
+test('a long scan shows how far it is, and can be stopped', {}, async ({ dsh, page }) => {
+  const past = (await openSettings(page)).getByTestId('past-sessions');
+  // Much to read, and little to store.
+  const folder = join(dsh.home, 'sessions/many');
+  const frame = (row, count = 1) => zstdCompressSync(`${JSON.stringify(row)}\n`.repeat(count));
+  const data = { source: { kind: 'user' }, content: [{ type: 'text', text: THOUGHT }] };
+  const events = frame({ type: 'user/message', data }, 1000);
+  for (const id of times(1000, (n) => `session-${n}`)) {
+    const header = frame({ type: 'session', version: 4, id, createdAt: Date.now(), cwd: dsh.workspace });
+    mkdirSync(join(folder, id), { recursive: true });
+    writeFileSync(join(folder, id, 'session.v4.jsonl.zstd'), Buffer.concat([header, events]));
+  }
+  await button(past, 'Check my past sessions').click();
+  await past.getByRole('progressbar', { name: /^Read [1-9]\d* of 10\d\d sessions$/ }).waitFor();
+  await button(past, 'Stop').click();
+  await button(past, 'Check my past sessions').waitFor();
+  assert.equal(await past.getByTestId('sessions-count').count(), 0);
+  rmSync(folder, { recursive: true });
 });

@@ -105,7 +105,10 @@ test('the mouse wheel over a focused number scrolls the page and leaves the numb
   assert.equal(await hits.inputValue(), '5');
 });
 
-test('a bad value is shown at its field, even a folded one, and nothing typed is lost', {}, async ({ dsh, page }) => {
+test('a bad value is shown at its field, even a folded one, and nothing typed is lost to a reload', {}, async ({
+  dsh,
+  page,
+}) => {
   const section = await openSettings(page);
   await field(section, 'Resume prompt').fill('Keep going.');
   await unfold(section, 'Unattended runs');
@@ -117,8 +120,10 @@ test('a bad value is shown at its field, even a folded one, and nothing typed is
   assert.deepEqual(stored(dsh), {});
 
   await closeSettings(page);
+  await Promise.all([page.waitForResponse(/session[./]list$/).then((list) => list.finished()), page.reload()]);
   await openSettings(page);
   assert.equal(await field(section, 'Resume prompt').inputValue(), 'Keep going.');
+  await unfold(section, 'Unattended runs');
   await field(section, 'Steps per turn').fill('30');
   await save(section);
   assert.deepEqual(stored(dsh), { version: 1, resumePrompt: 'Keep going.', maxSteps: 30 });
@@ -206,6 +211,7 @@ test('models are added, given settings, reordered and removed', {
     await button(entry(1), 'Add setting').click();
   }
   await unfold(section, 'For each model');
+  await field(section, 'Choose a model').selectOption({ label: 'Another name, or a pattern' });
   await button(section, 'Add a model').click();
   await save(section, /^Not saved/);
   await until('the empty name has the focus', async () => (await focusedName(page)) === 'Model');
@@ -229,6 +235,33 @@ test('models are added, given settings, reordered and removed', {
   assert.deepEqual(stored(dsh).models, [qwen, glm]);
 });
 
+test("dsh's models are offered, and an entry that can do nothing says so", {}, async ({ dsh, page }) => {
+  const section = await openSettings(page);
+  const entries = section.getByTestId('model-entry');
+  await unfold(section, 'For each model');
+  await field(section, 'Choose a model').selectOption({ label: 'DeepSeek-V4.1-Flash' });
+  await button(section, 'Add a model').click();
+  await entries.getByText('Applies to DeepSeek-V4.1-Flash.').waitFor();
+  await button(section, 'Add a model').click();
+  await entries.last().getByText('is not used, since “deepseek-flash” above it matches first.').waitFor();
+  await field(entries.last(), 'Model').fill('deepseak-*');
+  await save(section, "Saved, but “deepseak-*” matches none of dsh's models.");
+  assert.deepEqual(stored(dsh).models, [{ match: 'deepseek-flash' }, { match: 'deepseak-*' }]);
+});
+
+test('half-typed text stays with its model when the file changes, and both edits make one entry', {
+  settings: { models: [{ match: 'glm-*', exemptTools: [] }] },
+}, async ({ dsh, page }) => {
+  const section = await openSettings(page);
+  await unfold(section, 'For each model');
+  await field(section.getByTestId('model-entry'), 'Exempt tools').fill('half_typed');
+  const qwen = { match: 'qwen*', exemptTools: [] };
+  dsh.writeSettings({ models: [qwen, { match: 'glm-*', exemptTools: [], threshold: 2 }] });
+  await button(section, 'Keep both').click();
+  await save(section);
+  assert.deepEqual(stored(dsh).models, [qwen, { match: 'glm-*', exemptTools: ['half_typed'], threshold: 2 }]);
+});
+
 test('a command keeps each argument exactly as typed', {}, async ({ dsh, page }) => {
   const section = await openSettings(page);
   await unfold(section, 'Unattended runs');
@@ -241,7 +274,7 @@ test('a command keeps each argument exactly as typed', {}, async ({ dsh, page })
   assert.deepEqual(stored(dsh).onGiveUp, ['C:\\My Tools\\tell.exe', '-v', '-v', ' two "words" ']);
 });
 
-const lenient = { models: [{ match: 'glm-*', threshold: 2 }] };
+const lenient = { models: [{ match: '*-pro', threshold: 2 }] };
 test('Try it follows the unsaved settings, the model and the mode, and keeps its text', { settings: lenient }, async ({
   dsh,
   page,
@@ -249,18 +282,18 @@ test('Try it follows the unsaved settings, the model and the mode, and keeps its
   const section = await openSettings(page);
   const trial = section.getByTestId('trial');
   await field(section, 'Try it').fill(`🙂 ${THOUGHT}Onward.\nBut first, a detour.`);
-  await shows(trial, 'This would not be cut.');
+  await shows(trial, /^This would be left alone/);
   await field(section, 'Phrases').fill('Onward.');
   await shows(trial.locator('del'), 'Onward.\nBut first, a detour.');
-  await field(section, 'Model (optional)').fill('glm-5');
-  await shows(trial, 'This would not be cut.');
+  await field(section, 'Model to try').selectOption('deepseek-v4-pro');
+  await shows(trial, /^This would be left alone/);
 
   await closeSettings(page);
   await openSettings(page);
-  await field(section, 'Model (optional)').fill('another');
+  await field(section, 'Model to try').selectOption({ label: 'Default model' });
   await shows(trial, /^Cut at character/);
   await field(section, 'Mode').selectOption('Observe');
-  await shows(trial, /^Not cut, since the mode is Observe/);
+  await shows(trial, /^Left alone, since the mode is Observe/);
   assert.deepEqual(stored(dsh), lenient);
 });
 
@@ -274,7 +307,7 @@ test('the form works by keyboard alone, and every control has a name', {
   };
   async function tabTo(name) {
     for (let stops = 0; (await focusedName(page)) !== name; stops++) {
-      assert.ok(stops < 30, `Tab does not reach ${name}`);
+      assert.ok(stops < 40, `Tab does not reach ${name}`);
       await keys('Tab');
     }
   }
@@ -286,8 +319,8 @@ test('the form works by keyboard alone, and every control has a name', {
   await keys('ArrowUp');
   await tabTo('Inline repeats');
   await keys('Space');
-  await tabTo('Mode');
-  await keys('Tab', 'Enter');
+  await tabTo('Each rule');
+  await keys('Enter');
   await tabTo('Singing');
   await keys('Space');
   await tabTo('Save');

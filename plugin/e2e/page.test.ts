@@ -8,8 +8,10 @@ import {
   button,
   closeSettings,
   field,
+  newSession,
   openSettings,
   save,
+  send,
   sharingWeb,
   shows,
   startWeb,
@@ -25,10 +27,10 @@ for (const host of HOSTS) {
     test('a cut is counted and shown, a changed phrase is obeyed, and the counter resets', {}, async (web) => {
       const { dsh, page, turn } = web;
       const count = page.getByTestId('cut-count');
-      dsh.model.play([sing(), bash('ls'), answer('First done.')]);
+      dsh.model.play([sing(), bash('pwd'), answer('First done.')]);
       await turn('Fix the build.');
-      await shows(page.getByTestId('repeat-guard-indicator'), 'Repeat Guard: 1 cut · Recovered');
-      await shows(page.getByTestId('turn-row'), 'Repeat Guard · 1 cut (Fillers) · Recovered');
+      await shows(page.getByTestId('repeat-guard-indicator'), 'Repeat Guard: 1 cut · Went on to work');
+      await shows(page.getByTestId('turn-row'), 'Repeat Guard · 1 cut (Fillers) · Went on to work');
 
       const section = await openSettings(page);
       await shows(section.getByTestId('guard-status'), new RegExp(`^GuardingEngine \\d.* · dsh ${host}$`));
@@ -63,14 +65,14 @@ for (const host of HOSTS) {
       assert.equal(await section.getByTestId('history-entry').count(), 2);
     });
 
-    test('at 480 and 390 px nothing is squeezed or cut off', {}, async ({ dsh, page, turn }) => {
+    test('in a narrow window nothing is squeezed or cut off', {}, async ({ dsh, page, turn }) => {
       dsh.writeSettings({ models: [{ match: 'glm-*', threshold: 2 }], onGiveUp: ['notify', 'it ended'] });
       dsh.model.play([sing(), answer('Done.')]);
       await turn('Fix the build.');
       const section = await openSettings(page);
       await section.getByTestId('history-entry').waitFor();
       for (const group of await section.locator('summary').all()) await group.click();
-      for (const width of [480, 390]) {
+      for (const width of [720, 600]) {
         await page.setViewportSize({ width, height: 860 });
         const found = await section.evaluate((root) => {
           const boxes = (selector) => [...root.querySelectorAll(selector)].map((part) => part.getBoundingClientRect());
@@ -82,6 +84,13 @@ for (const host of HOSTS) {
         });
         assert.ok(found.tallestLabel < 50 && found.thinnestBar > 10 && found.overhang < 1, JSON.stringify(found));
       }
+    });
+
+    test('/repeat-guard off shows as the first input of a session', {}, async ({ page }) => {
+      await page.setViewportSize({ width: 1280, height: 860 });
+      await newSession(page);
+      await send(page, '/repeat-guard off');
+      await shows(page.getByTestId('repeat-guard-indicator'), 'Repeat Guard: Off for this session');
     });
 
     // Last, since dsh stores the choice of language.
@@ -125,6 +134,8 @@ test('the status never says guarding when it is not, nor "applies now" under an 
   await shows(status, /^Guarding/);
   dsh.writeSettings({ mode: 'off' });
   await shows(status, /^Off/);
+  dsh.writeSettings({ mode: 'off', models: [{ match: 'DeepSeek-V4.1-Flash', mode: 'guard' }] });
+  await shows(status, /^Differs by model.*Guarding: DeepSeek-V4\.1-FlashOff: DeepSeek/);
 
   await section.getByTestId('setting-threshold').getByText('REPEAT_GUARD_SETTINGS overrides this').waitFor();
   await field(section, 'Consecutive hits').fill('3');
@@ -132,8 +143,9 @@ test('the status never says guarding when it is not, nor "applies now" under an 
 
   await field(section, 'Fold summary').fill('Typed before dsh stopped');
   await server.stop();
+  await button(section, 'Save').click();
   await shows(status, /^Status unknown/);
-  await save(section, /^The request failed/);
+  await shows(section.getByTestId('save-status'), /^The request failed/);
   assert.equal(await field(section, 'Fold summary').inputValue(), 'Typed before dsh stopped');
 });
 

@@ -2,8 +2,10 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { type Dsh, HOSTS, OLDEST_HOST, startDsh, tarball } from './testing/dsh.ts';
+import { onEachAgent, onEachHost } from './testing/agents.ts';
+import { HOSTS, OLDEST_HOST, startDsh, tarball } from './testing/dsh.ts';
 import { history } from './testing/ledger.ts';
+import type { Agent } from './testing/scratch.ts';
 import { answer, bash, call, type ModelRequest, type Reply, sing, THOUGHT, THOUGHT_ZH } from './testing/script.ts';
 
 interface Finding {
@@ -18,23 +20,18 @@ interface Finding {
 /** Each test installs for itself: in a copied profile, pnpm checks the lockfile and says so on stdout. */
 const start: typeof startDsh = (t, options) => startDsh(t, { ...options, install: tarball() });
 
-async function scan(dsh: Dsh, ...args: string[]): Promise<string> {
-  const run = await dsh.run(
-    'plugin',
-    '--profile',
-    'headless',
-    'exec',
-    'dsh-repeat-guard',
-    'scan',
-    '--lang=en',
-    ...args,
-  );
+const isPi = (agent: Agent): boolean => !('web' in agent);
+
+async function scan(agent: Agent, ...args: string[]): Promise<string> {
+  const run = await (isPi(agent)
+    ? agent.ask(`/repeat-guard scan --lang=en ${args.join(' ')}`)
+    : agent.run('plugin', '--profile', 'headless', 'exec', 'dsh-repeat-guard', 'scan', '--lang=en', ...args));
   assert.equal(run.code, 0, run.stderr);
   return run.stdout;
 }
 
-async function report(dsh: Dsh, ...args: string[]) {
-  const result = JSON.parse(await scan(dsh, '--json', ...args));
+async function report(agent: Agent, ...args: string[]) {
+  const result = JSON.parse(await scan(agent, '--json', ...args));
   assert.deepEqual(result.problems, []);
   const found = result.findings.map(({ turn, step, kind, action, outcome = '' }: Finding) =>
     `${turn}.${step} ${kind} ${action} ${outcome}`.trim(),
@@ -43,12 +40,12 @@ async function report(dsh: Dsh, ...args: string[]) {
 }
 
 /** Returns the live guard's history, having checked that scan reads the same from the log. */
-async function agreedHistory(dsh: Dsh): Promise<string[]> {
-  const { findings, guard } = await report(dsh);
+async function agreedHistory(agent: Agent): Promise<string[]> {
+  const { findings, guard } = await report(agent);
   const scanned = findings
     .filter(({ outcome }: Finding) => outcome)
     .map(({ action, rule, outcome }: Finding) => `${action} ${rule} ${outcome}`);
-  const live = history(dsh);
+  const live = history(agent);
   assert.deepEqual(scanned.toSorted(), live.toSorted());
   const count = (word: string) => live.filter((line) => line.split(' ').includes(word)).length;
   assert.deepEqual(
@@ -100,45 +97,6 @@ for (const host of HOSTS) {
       assert.equal((await report(dsh, '--set', 'toolRepeat=false')).findings.length, 4);
     });
 
-    test('agrees with the live guard on what it did, and what came of it', async (t) => {
-      const script = [
-        ...Array(4).fill(sing()),
-        ...again(3, 'ls -a'),
-        bash('touch a'),
-        { ...thoughtOnly, atOutputLimit: true },
-        bash('touch b'),
-        call('write', { file_path: 'notes.md', content: PASSAGE.repeat(200) }),
-        bash('touch c'),
-        answer('The parser is at fault. Let me open it:'),
-        answer('…'),
-      ];
-      const dsh = await start(t, { host, script });
-      await dsh.ask();
-
-      assert.deepEqual(await agreedHistory(dsh), [
-        ...Array(3).fill('cut phrase looped-again'),
-        'cut phrase recovered',
-        'note repeat recovered',
-        'continuation output-limit recovered',
-        'cut cycle recovered',
-        'continuation announced not-needed',
-      ]);
-    });
-
-    test('agrees with the live guard on where it gave up', async (t) => {
-      const dsh = await start(t, { host, script: [], settings: { maxResumes: 1, refuseAfter: 3, maxSteps: 12 } });
-      const busy = (_: ModelRequest, index: number) => bash(`touch ${index}.txt`);
-      for (const script of [[sing()], again(12, 'ls'), [thoughtOnly], busy]) {
-        dsh.model.play(script);
-        assert.match((await dsh.ask()).stdout, /\[Repeat Guard\]/);
-      }
-
-      assert.deepEqual(
-        (await agreedHistory(dsh)).filter((line) => line.endsWith('gave-up')),
-        ['cut phrase gave-up', 'limit repeat gave-up', 'limit unfinished gave-up', 'limit max-steps gave-up'],
-      );
-    });
-
     test("counts a subagent's session, but not the history that it inherited", async (t) => {
       const foreground = host === OLDEST_HOST && { run_in_background: false };
       const fork = call('subagent_fork', { description: 'Check', prompt: 'Child task.', ...foreground });
@@ -161,3 +119,69 @@ for (const host of HOSTS) {
     });
   });
 }
+
+onEachHost((startAgent, host) => {
+  const install = host === 'pi' ? undefined : tarball();
+
+  test('agrees with the live guard on what it did, and what came of it', async (t) => {
+    const script = [
+      ...Array(4).fill(sing()),
+      ...again(3, 'ls -a'),
+      bash('touch a'),
+      { ...thoughtOnly, atOutputLimit: true },
+      bash('touch b'),
+      call('write', { file_path: 'notes.md', content: PASSAGE.repeat(200) }),
+      bash('touch c'),
+      answer('The parser is at fault. Let me open it:'),
+      answer('…'),
+    ];
+    const agent = await startAgent(t, { install, script });
+    await agent.ask();
+
+    assert.deepEqual(await agreedHistory(agent), [
+      ...Array(3).fill('cut phrase looped-again'),
+      'cut phrase recovered',
+      'note repeat recovered',
+      'continuation output-limit recovered',
+      'cut cycle recovered',
+      'continuation announced not-needed',
+    ]);
+  });
+
+  test('agrees with the live guard on where it gave up', async (t) => {
+    const agent = await startAgent(t, {
+      install,
+      script: [],
+      settings: { maxResumes: 1, refuseAfter: 3, maxSteps: 12 },
+    });
+    const busy = (_: ModelRequest, index: number) => bash(`touch ${index}.txt`);
+    for (const script of [[sing()], again(12, 'ls'), [thoughtOnly], busy]) {
+      agent.model.play(script);
+      assert.match((await agent.ask()).stdout, /\[Repeat Guard\]/);
+    }
+
+    assert.deepEqual(
+      (await agreedHistory(agent)).filter((line) => line.endsWith('gave-up')),
+      ['cut phrase gave-up', 'limit repeat gave-up', 'limit unfinished gave-up', 'limit max-steps gave-up'],
+    );
+  });
+});
+
+onEachAgent((startAgent, host) => {
+  const install = host === 'pi' ? undefined : tarball();
+
+  test('takes the id of a session, and passes a question that was not needed', async (t) => {
+    const stall = answer('The parser is at fault. Let me open it:');
+    const agent = await startAgent(t, { install, script: [sing(), answer('Done.')] });
+    await agent.ask();
+    agent.model.play([stall, stall]);
+    await agent.ask();
+
+    const { findings } = await report(agent);
+    const { session } = findings.find(({ outcome }: Finding) => outcome === 'not-needed');
+    for (const settings of [[], ['--set', 'continueAnnounced=false']]) {
+      const { found } = await report(agent, session, '--fail-on', 'any', ...settings);
+      assert.deepEqual(found, ['1.1 announced continuation not-needed']);
+    }
+  });
+});

@@ -14,10 +14,11 @@ test('credentials stay out of stderr, stored files, reports and the onGiveUp eve
   const deploy = (n) => bash(`node -e "process.exit(7)" DEPLOY_TOKEN=${KEY}`, `Deploy ${n}`);
   const script = [
     ...times(4, deploy),
-    sing(`${THOUGHT}The database is at postgres://app:${PASSWORD}@db/shop and password=${PASSWORD} opens it.\n\n`),
+    sing(`${THOUGHT}The database is at postgres://app:${PASSWORD}@db/shop and it is up.\n\n`),
+    sing(`${THOUGHT}- name: DB_PASSWORD\n  value: ${PASSWORD}\n\ndefine('DB_PASSWORD', '${PASSWORD}');\n\n`),
     sing(THOUGHT, `I will send Authorization: Bearer ${BEARER} to the registry once more.\n`),
   ];
-  const dsh = await startDsh(t, { script, settings: { maxResumes: 2, onGiveUp: noteEvents() } });
+  const dsh = await startDsh(t, { script, settings: { maxResumes: 3, onGiveUp: noteEvents() } });
   const run = await dsh.ask(`API_KEY=${KEY} deploy the shop.`);
   await until('onGiveUp has run', () => eventsIn(dsh).length);
 
@@ -39,7 +40,7 @@ test('credentials stay out of stderr, stored files, reports and the onGiveUp eve
   };
 
   assert.match(run.stdout, /^\[Repeat Guard\]/);
-  assert.match(places.files, /postgres:\/\/app/, 'the excerpt is kept');
+  assert.match(places.files, /The build fails in the parser/, 'the rest of the excerpt is kept');
   for (const [place, text] of Object.entries({ ...places, ending: run.stdout })) {
     assert.ok(text.length > 100, `${place} is only ${text}`);
     for (const secret of [KEY, PASSWORD, BEARER])

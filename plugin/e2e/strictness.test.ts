@@ -19,6 +19,7 @@ const called = [
   { role: 'assistant', content: '', tool_calls: [toolCall] },
   { role: 'tool', tool_call_id: 'c', content: 'a' },
 ];
+const calledWith = (thought) => [{ ...called[0], ...thought }, called[1]];
 
 const speaks =
   (model, type = 'enabled') =>
@@ -37,6 +38,24 @@ for (const [name, [path, body], fault] of [
   ['a result with no call', claude(assistant(text), result), /of no call/],
   ['a turn that began without thinking', claude(assistant(use), result), /began without/],
   ['two assistant messages in a row', chat('qwen', assistant(text), assistant(text), user), /follows another/],
+  ['a call that comes back without its reasoning', chat('qwen', ...called), /reasoning_content is missing/],
+  ['a call with its reasoning', chat('qwen', ...calledWith({ reasoning_content: 'Hm.' })), /^$/],
+  [
+    'reasoning in a field that the server does not read',
+    chat('qwen', ...calledWith({ reasoning: 'Hm.' })),
+    /is missing/,
+  ],
+  [
+    'reasoning in a field that the server forbids',
+    chat('groq', ...calledWith({ reasoning_content: 'Hm.' })),
+    /unsupported/,
+  ],
+  ['reasoning in details', chat('openrouter', ...calledWith({ reasoning_details: [{ text: 'Hm.' }] })), /^$/],
+  [
+    'empty details, which outweigh the text',
+    chat('openrouter', ...calledWith({ reasoning: 'Hm.', reasoning_details: [] })),
+    /is missing/,
+  ],
   ['reasoning with its message', gpt(reasoning, said), /^$/],
   ['a lone reasoning item', gpt(reasoning), /only thinking/],
   ['reasoning before another message', gpt(reasoning, { ...said, id: 'msg_3' }), /lacks the item/],

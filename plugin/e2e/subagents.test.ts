@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { HOSTS, OLDEST_HOST, startDsh } from './testing/dsh.ts';
-import { answer, call, sing } from './testing/script.ts';
+import { guardLines, HOSTS, OLDEST_HOST, startDsh } from './testing/dsh.ts';
+import { history } from './testing/ledger.ts';
+import { answer, call, sing, times } from './testing/script.ts';
 
 /** The older headless host does not wait for a child in the background. */
 const delegate = (prompt, host) =>
@@ -36,3 +37,46 @@ for (const host of HOSTS) {
     );
   });
 }
+
+const isChild = ({ transcript }) => transcript.includes('Your parent agent id');
+const hasActed = ({ messages }) => messages.some(({ role }) => role === 'tool');
+const message = (agent_id, text) => call('send_message', { agent_id, message: text });
+
+test('five subagents that report by message and then say nothing are left alone, and so is their parent', async (t) => {
+  const quietEnds = [{ parts: [{ think: 'It is sent.' }] }, answer('…'), { parts: [{ think: '已经汇报过了。' }] }];
+  let ended = 0;
+  const script = (request) => {
+    const { transcript } = request;
+    if (isChild(request)) {
+      const parent = /session-[0-9a-f-]{36}/.exec(transcript)[0];
+      return hasActed(request) ? quietEnds[ended++ % 3] : message(parent, `Shelf ${taskOf(request)} is counted.`);
+    }
+    if (!hasActed(request)) return { parts: times(5, (n) => delegate(`Child ${n}`)).flat() };
+    return answer(new Set(transcript.match(/Shelf \d is counted/g)).size === 5 ? 'All counted.' : 'They are counting.');
+  };
+  const dsh = await startDsh(t, { script });
+  const run = await dsh.ask();
+
+  assert.deepEqual([run.code, run.stdout, guardLines(run)], [0, 'All counted.\n', []]);
+  assert.equal(dsh.model.requests.filter(isChild).length, 10);
+});
+
+test('two agents that only thank each other draw a note, and no more', async (t) => {
+  const thanks = (n) => `${['Many thanks', '多谢你', 'Much obliged'][n % 3]}, round ${n}!`;
+  let round = 0;
+  const script = (request) => {
+    const { messages, transcript } = request;
+    if (isChild(request)) return answer(thanks(round));
+    if (!hasActed(request)) return { parts: delegate('Child greeter') };
+    const sinceReply = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant'));
+    if (!sinceReply.some(({ text }) => text.includes('Its closing message'))) return answer('It has my message.');
+    return ++round > 15
+      ? answer('Goodbye.')
+      : message(/started subagent ([0-9a-f-]+)/.exec(transcript)[1], thanks(round));
+  };
+  const dsh = await startDsh(t, { script });
+  const run = await dsh.ask();
+
+  assert.deepEqual([run.code, run.stdout], [0, 'Goodbye.\n'], run.stderr);
+  assert.deepEqual(new Set(history(dsh).map((row) => row.split(' ', 2).join(' '))), new Set(['note chatter']));
+});

@@ -4,21 +4,22 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { HOSTS, MAIN_HOST, startDsh } from './testing/dsh.ts';
+import { onEachHost } from './testing/agents.ts';
+import { OLDEST_HOST } from './testing/dsh.ts';
 import { MODELS, ROUTES } from './testing/routes.ts';
-import { answer, runawayWrite, sing, THOUGHT, times, write } from './testing/script.ts';
+import { answer, forever, runawayWrite, sing, THOUGHT, times, write } from './testing/script.ts';
 
 const work = (n) => write(`part${n}.txt`, `This is part ${n}.`);
 const hasWorked = ({ messages }) => messages.some(({ role }) => role === 'tool');
 const count = (text, part) => text.split(part).length - 1;
 
-for (const host of HOSTS) {
+onEachHost((start, host) => {
   for (const route of ROUTES) {
-    describe(`dsh ${host} on the ${route} route`, () => {
+    describe(`on the ${route} route`, () => {
       async function play(t, script, settings) {
-        const dsh = await startDsh(t, { host, route, script, settings });
-        const run = await dsh.ask();
-        return { dsh, run, requests: dsh.model.requests };
+        const agent = await start(t, { route, script, settings });
+        const run = await agent.ask();
+        return { agent, run, requests: agent.model.requests };
       }
 
       test('after a cut and each kind of continuation, the thought reaches the model once', async (t) => {
@@ -41,14 +42,56 @@ for (const host of HOSTS) {
       test('a stopped call gets a result, and the whole call before it runs', async (t) => {
         const runaway = runawayWrite('notes.md');
         const reply = { ...runaway, parts: [...work(0).parts, ...runaway.parts] };
-        const { dsh, run, requests } = await play(t, [reply, work(1), answer('Done.')]);
+        // The provider falls silent, and must be hung up on before the next request.
+        const script = [
+          reply,
+          { parts: [{ wait: () => agent.model.requests[0].aborted }, ...work(1).parts] },
+          answer('Done.'),
+        ];
+        const agent = await start(t, { route, script });
+        const run = await agent.ask();
 
         assert.equal(run.stdout, 'Done.\n', run.stderr);
-        assert.equal(await requests[0].aborted, true);
+        assert.equal(await agent.model.requests[0].aborted, true);
         assert.deepEqual(
-          ['part0.txt', 'notes.md'].map((name) => existsSync(join(dsh.workspace, name))),
+          ['part0.txt', 'notes.md'].map((name) => existsSync(join(agent.workspace, name))),
           [true, false],
         );
+      });
+
+      test('a call cut off by the output limit does not run, and the turn goes on', async (t) => {
+        const parts = [
+          ...work(0).parts,
+          { call: 'write', raw: '{"file_path":"notes.md","content":"The first lines of' },
+        ];
+        const { agent, run, requests } = await play(t, [{ parts, atOutputLimit: true }, work(1), answer('Done.')]);
+
+        assert.deepEqual([run.code, run.stdout], [0, 'Done.\n'], run.stderr);
+        assert.match(requests[1].transcript, /output limit/);
+        assert.deepEqual(
+          ['part0.txt', 'notes.md'].map((name) => existsSync(join(agent.workspace, name))),
+          [true, false],
+        );
+      });
+
+      test('an answer in two blocks that completes a cut one is stored as one, and goes back', async (t) => {
+        const cutOff = {
+          parts: [{ say: forever('The cause is the parser.\n\n', 'I will now summarise the findings.\n') }],
+        };
+        const rest = {
+          parts: [
+            { say: 'The fix is a newer grammar.' },
+            { think: 'One thing more.' },
+            { say: 'It is in the next release.' },
+          ],
+        };
+        const { agent, run } = await play(t, [cutOff, rest, answer('Reopened.')]);
+
+        assert.match(
+          run.stdout,
+          /^The cause is the parser\.\s+(I will.*\s+)?The fix is a newer grammar\.\s*It is in the next release\.\n$/,
+        );
+        if (host !== OLDEST_HOST) assert.equal((await agent.askAgain('Thanks.')).stdout, 'Reopened.\n');
       });
 
       test('after a step without thinking, thinking is back on', async (t) => {
@@ -86,17 +129,17 @@ for (const host of HOSTS) {
       });
 
       test('the whole ladder, the ending, and the next turn', async (t) => {
-        const { dsh, run } = await play(t, [work(0), sing()]);
+        const { agent, run } = await play(t, [work(0), sing()]);
         assert.match(run.stdout, /^\[Repeat Guard\] /);
         assert.equal(run.code, 1);
 
         // The older headless host cannot reopen a session.
-        if (host !== MAIN_HOST) return;
-        dsh.writeSettings({ mode: 'off' });
-        dsh.model.play([work(1), answer('Reopened.')]);
-        const next = await dsh.ask('Try again.', '--session-id', dsh.logs()[0].id);
+        if (host === OLDEST_HOST) return;
+        agent.writeSettings({ mode: 'off' });
+        agent.model.play([work(1), answer('Reopened.')]);
+        const next = await agent.askAgain('Try again.');
         assert.deepEqual([next.code, next.stdout], [0, 'Reopened.\n'], next.stderr);
       });
     });
   }
-}
+});

@@ -4,6 +4,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import manifest from '../../../manifest.json' with { type: 'json' };
 import { buildEngine, burst, deltas, prose, startBridge } from '../../bridge/testing/host.ts';
 import { scratchFolder } from '../testing/dsh.ts';
 import { enginesOf } from '../testing/processes.ts';
@@ -18,6 +19,7 @@ const LOOPS = [
   'So I check the file again, and it is the same as before. ',
 ];
 
+const { protocol } = manifest;
 const engine = buildEngine();
 const env = { ...process.env, DSH_HOME: scratchFolder() };
 const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
@@ -37,7 +39,7 @@ async function handshake() {
   for (let n = 0; n < 20; n++) {
     const started = performance.now();
     const child = spawn(engine, { env });
-    child.stdin.write('{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocol":"2.0.0"}}\n');
+    child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params: { protocol } })}\n`);
     await once(child.stdout, 'data');
     times.push(performance.now() - started);
     child.stdin.end();

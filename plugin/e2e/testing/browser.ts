@@ -40,7 +40,11 @@ function findChromium(): string {
 async function launchBrowser(t: Test): Promise<Browser> {
   const browser = await chromium.launch({
     executablePath: findChromium(),
-    args: ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+    args: [
+      '--disable-gpu',
+      '--disable-background-networking',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+    ],
   });
   t.after(() => browser.close());
   return browser;
@@ -65,6 +69,8 @@ export async function startWeb(t: Test, options: Options & Look & { prepare?(dsh
     const page = await browser.newPage({
       locale: language === 'zh' ? 'zh-CN' : 'en-US',
       colorScheme: theme,
+      // Animations are drawn in software here, and would take most of a core.
+      reducedMotion: 'reduce',
       viewport: { width: 1280, height: 860 },
       timezoneId,
     });
@@ -169,10 +175,16 @@ export async function newSession(page: Page): Promise<void> {
 }
 
 /** Sends a message or a slash command. */
-export async function send(page: Page, text: string): Promise<void> {
+export async function send(page: Page, text: string, triesLeft = 3): Promise<void> {
   await composer(page).click();
   await composer(page).fill(text);
-  await page.getByRole('button', { name: /^(Send message|发送消息)$/ }).click();
+  try {
+    await page.getByRole('button', { name: /^(Send message|发送消息)$/ }).click({ timeout: 15_000 });
+  } catch (error) {
+    // dsh empties the composer when a new session arrives late.
+    if (triesLeft === 0 || !String(error).includes('not enabled')) throw error;
+    await send(page, text, triesLeft - 1);
+  }
 }
 
 /** Opens Settings → Repeat Guard, and returns that section. */

@@ -56,11 +56,16 @@ export async function startModel(initial: Script, useRecipe = true): Promise<Mod
 
     const [shapeFault] = faultsOf(path, request);
     const message = shapeFault ?? (useRecipe && route === 'deepseek' ? await deepSeekFault(path, body) : null);
+    const refuse = (status: number, message: string) => {
+      const error = JSON.stringify({ error: { type: 'invalid_request_error', message } });
+      response.writeHead(status, { 'content-type': 'application/json' }).end(error);
+    };
     if (message) {
       refusals.push(`${route}: ${message}, in ${messages.map(({ role }) => role).join(' ')}`);
-      const error = JSON.stringify({ error: { type: 'invalid_request_error', message } });
-      return void response.writeHead(400, { 'content-type': 'application/json' }).end(error);
+      return refuse(400, message);
     }
+    const reply = replyTo(request);
+    if (reply.refusal) return refuse(...reply.refusal);
 
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     const send = (data: object | string, event?: string) =>
@@ -69,8 +74,8 @@ export async function startModel(initial: Script, useRecipe = true): Promise<Mod
       );
     const wire = path.includes('/messages')
       ? messagesWire(send, route !== 'deepseek')
-      : (body.input ? responsesWire : completionsWire)(send);
-    await stream(replyTo(request), wire, request, response);
+      : (body.input ? responsesWire : completionsWire)(send, body.model);
+    await stream(reply, wire, request, response);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
@@ -117,6 +122,8 @@ async function stream(reply: Reply, wire: Wire, request: ModelRequest, response:
     if ('wait' in part) await part.wait();
     else if ('silent' in part) await Promise.race([request.aborted, sleep(60_000, 0, { ref: false })]);
     else if ('drop' in part) return void response.destroy();
+    else if ('error' in part)
+      return void response.end(`data: ${JSON.stringify({ error: { message: part.error } })}\n\n`);
     else if ('call' in part) {
       open = undefined;
       wire.begin({ kind: 'call', id: newId('call'), name: part.call });

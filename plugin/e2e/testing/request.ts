@@ -1,6 +1,6 @@
 // Reads a request in any protocol, and refuses what a strict provider refuses.
 
-import type { Route } from './routes.ts';
+import { MODELS, type Route } from './routes.ts';
 import type { ModelRequest, SeenMessage } from './script.ts';
 import { signatureOf } from './wire.ts';
 
@@ -16,7 +16,8 @@ export function routeOf(path: string, body: Body): Route {
 export function thinks(route: Route, body: Body): boolean {
   if (route === 'deepseek') return body.thinking?.type !== 'disabled';
   const effort = body.thinking?.type ?? body.reasoning?.effort ?? body.reasoning_effort;
-  return effort !== undefined && effort !== 'disabled' && effort !== 'none';
+  // Most models on chat completions think unless they are told not to, so an `off` that maps to nothing does nothing.
+  return (effort !== undefined || route === 'openai-completions') && effort !== 'disabled' && effort !== 'none';
 }
 
 function textOf(content: Body): string {
@@ -26,15 +27,31 @@ function textOf(content: Body): string {
 }
 
 export function readMessages(body: Body): SeenMessage[] {
-  return body.input ? readItems(body.input) : body.messages.flatMap(readMessage);
+  return body.input
+    ? readItems(body.input)
+    : body.messages.flatMap((message: Body) => readMessage(message, body.model));
 }
 
-function readMessage({ role, content, reasoning_content, tool_calls = [], tool_call_id }: Body): SeenMessage[] {
+/** Each server reads the reasoning from its own field, and ignores any other. OpenRouter prefers the details. */
+function reasoningIn(model: string, { reasoning_content, reasoning, reasoning_details }: Body): string | undefined {
+  if (model === 'openrouter') return reasoning_details ? textOf(reasoning_details) : (reasoning ?? reasoning_content);
+  return model === 'ollama' || model === 'groq' ? reasoning : reasoning_content;
+}
+
+function readMessage(message: Body, model: string): SeenMessage[] {
+  const { role, content, tool_calls = [], tool_call_id } = message;
   const blocks: Body[] = Array.isArray(content) ? content : [];
   if (role === 'assistant') {
     const thoughts = blocks.filter(({ type }) => type === 'thinking').map(({ thinking }) => thinking);
     const calls = [...tool_calls, ...blocks.filter(({ type }) => type === 'tool_use')].map(({ id }) => id);
-    return [{ role, text: textOf(content), reasoning: thoughts.length ? thoughts.join('') : reasoning_content, calls }];
+    return [
+      {
+        role,
+        text: textOf(content),
+        reasoning: thoughts.length ? thoughts.join('') : reasoningIn(model, message),
+        calls,
+      },
+    ];
   }
   if (blocks.length === 0) return [{ role, text: textOf(content), resultOf: tool_call_id }];
   return blocks.map((block) => ({
@@ -64,6 +81,7 @@ function readItems(items: Body[]): SeenMessage[] {
 /** Yields each reason to refuse the request. */
 export function* faultsOf(path: string, request: ModelRequest): Generator<string> {
   yield* faultsOfSteps(request.messages, path.includes('/completions'));
+  if (request.route === 'openai-completions') yield* faultsForCompletions(request);
   if (request.route === 'anthropic-messages') yield* faultsForAnthropic(request);
   if (request.route === 'openai-responses') yield* faultsForResponses(request.body.input);
 }
@@ -84,6 +102,18 @@ function* faultsOfSteps(messages: SeenMessage[], mustAlternate: boolean): Genera
   }
   if (messages.at(-1)?.role === 'assistant') yield 'the last message is from the assistant';
   else if (unanswered.size > 0) yield 'the last step has a call with no result';
+}
+
+function* faultsForCompletions({ body, thinks, messages }: ModelRequest): Generator<string> {
+  if (body.model === 'groq') {
+    if (body.messages.some((message: Body) => 'reasoning_content' in message))
+      yield "'reasoning_content' is unsupported";
+    return;
+  }
+  // Kimi's rule. The model that stands in as the fallback is spared it: no agent sends one model's reasoning to another.
+  if (!thinks || body.model === 'ollama' || body.model === MODELS['openai-completions'][1]) return;
+  const bare = messages.findIndex(({ calls, reasoning }) => calls?.length && !reasoning);
+  if (bare >= 0) yield `thinking is enabled but reasoning_content is missing in tool call message ${bare}`;
 }
 
 function* faultsForAnthropic({ body, thinks }: ModelRequest): Generator<string> {

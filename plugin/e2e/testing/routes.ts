@@ -12,18 +12,23 @@ export const MODELS: Record<Route, [string, string]> = {
 };
 
 /** Rows for the profile's cordis.patch.yml. The provider is named `local`. */
-export function routePatch(route: Route, url: string): object[] {
+export function routePatch(
+  route: Route,
+  url: string,
+  ids: string[] = MODELS[route],
+  off: string | null = 'none',
+): object[] {
   if (route === 'deepseek') return [];
-  const reasoningEfforts = { off: route === 'anthropic-messages' ? null : 'none', high: 'high' };
+  const reasoningEfforts = { off: route === 'anthropic-messages' ? null : off, high: 'high' };
   const local = {
     apiKeyEnv: 'DEEPSEEK_API_KEY',
     api: route,
     baseURL: route === 'anthropic-messages' ? url : `${url}/v1`,
     reasoning: 'high',
-    models: MODELS[route].map((id) => ({ id, contextWindow: 262144, maxTokens: 32768, reasoningEfforts })),
+    models: ids.map((id) => ({ id, name: `Local ${id}`, contextWindow: 262144, maxTokens: 32768, reasoningEfforts })),
   };
   return [
     { id: 'llm-pi-ai', config: { providers: { local } } },
-    { id: 'agent-default-model', config: { provider: 'local', model: MODELS[route][0] } },
+    { id: 'agent-default-model', config: { provider: 'local', model: ids[0] } },
   ];
 }

@@ -14,6 +14,8 @@ export type Part =
   | { wait: () => Promise<unknown> }
   /** Sends nothing until dsh hangs up, or for a minute. So `aborted` tells whether the parts before it were enough to cut. */
   | { silent: true }
+  /** Ends a chat completion with an error, as Ollama does. */
+  | { error: string }
   /** Breaks the connection. */
   | { drop: true };
 
@@ -26,6 +28,8 @@ export interface Reply {
   /** The provider's own finish reason, such as `repetition`. */
   finish?: string;
   atOutputLimit?: boolean;
+  /** Answers with this status and message instead. */
+  refusal?: [number, string];
 }
 
 export interface SeenMessage {

@@ -55,7 +55,14 @@ export function messagesWire(send: Send, signs: boolean): Wire {
   };
 }
 
-export function completionsWire(send: Send): Wire {
+/** Ollama and Groq name the reasoning's field otherwise than most, and OpenRouter repeats it in details. */
+function thoughtDelta(model: string, text: string): object {
+  if (model === 'openrouter')
+    return { reasoning: text, reasoning_details: [{ type: 'reasoning.text', text, format: 'unknown', index: 0 }] };
+  return model === 'ollama' || model === 'groq' ? { reasoning: text } : { reasoning_content: text };
+}
+
+export function completionsWire(send: Send, model: string): Wire {
   const delta = (delta: object) => send({ id: 'reply', choices: [{ index: 0, delta }] });
   let index = -1;
   let open: Block | undefined;
@@ -67,7 +74,7 @@ export function completionsWire(send: Send): Wire {
       delta({ tool_calls: [{ index: ++index, id, type: 'function', function: { name, arguments: '' } }] });
     },
     delta(text) {
-      if (open?.kind === 'think') delta({ reasoning_content: text });
+      if (open?.kind === 'think') delta(thoughtDelta(model, text));
       else if (open?.kind === 'say') delta({ content: text });
       else delta({ tool_calls: [{ index, function: { arguments: text } }] });
     },

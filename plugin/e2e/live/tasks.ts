@@ -1,0 +1,40 @@
+// The prompts were not tuned on these. A run sorts them by what its model does without the guard.
+
+export const TASKS: Record<string, string> = {
+  // SmolLM2-135M tends to run away on these.
+  gitignore: 'Write a .gitignore for a Python and Node project.',
+  pyproject: 'Write a pyproject.toml for a command line tool.',
+  compose: 'Write a docker-compose.yml for a web app, a database and a cache.',
+  jest: 'Write Jest tests for a shopping cart.',
+  html: 'Write an HTML page with a sign-up form.',
+  installer: 'Write a shell script that installs a development environment.',
+  vimrc: 'Write a .vimrc for Python development.',
+  ascii: 'Draw a cat in ASCII art.',
+  git: 'List all the Git commands.',
+  sql: 'List the reserved words of SQL.',
+  islands: 'List the islands of Greece.',
+  checklist: 'Give me a checklist for reviewing a pull request.',
+  notes: 'Write release notes for a photo app.',
+  song: 'Write the lyrics of a song about a train.',
+  poem: 'Write a long poem about winter.',
+  scene: 'Write a scene in which two robots argue.',
+  sort: 'Sort 9, 4, 7, 1, 8, 2 with bubble sort, and show each pass.',
+  table: 'Write the multiplication table of 7.',
+  product: '请写一段产品介绍，产品是一款保温杯。',
+  learning: '如何学习编程？请给出详细的建议。',
+  cities: '请列出中国的主要城市。',
+  story: '写一个关于小猫的故事。',
+
+  // It tends to finish these, some after a little repetition.
+  nginx: 'Write an nginx configuration for a reverse proxy with TLS.',
+  workflow: 'Write a GitHub Actions workflow that tests a Go module.',
+  java: 'Write a Java class for a bank account, with all its imports.',
+  rhymes: 'List words that rhyme with light.',
+  gcd: 'Find the greatest common divisor of 1071 and 462, step by step.',
+  index: '请解释什么是数据库索引。',
+  capital: 'What is the capital of France?',
+  reverse: 'Write a Python function that reverses a string.',
+  email: 'Write a short email that asks for a day off.',
+  haiku: 'Write a haiku about rain.',
+  lines: 'Write "I will test my code" five times.',
+};
