@@ -29,10 +29,11 @@ linters:
           allow:
             - dsh-repeat-guard/hooks/reasoning$
             - dsh-repeat-guard/hooks/intent$
+            - dsh-repeat-guard/hooks/shell$
             - dsh-repeat-guard/hooks/rule$
             - dsh-repeat-guard/hooks/text$
           deny:
-            - { pkg: dsh-repeat-guard/, desc: "stalls reads text only through reasoning and intent" }
+            - { pkg: dsh-repeat-guard/, desc: "stalls reads text only through reasoning, intent and shell" }
         reasoning:
           files: ["${base-path}/hooks/reasoning/**", "!$test"]
           list-mode: lax

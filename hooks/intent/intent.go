@@ -13,7 +13,7 @@ import (
 type Request struct {
 	// Times is how often something is to be written or done, or 0 if the message does not say.
 	Times int `json:"times,omitempty"`
-	// WantsTalk is set if a plan, a draft or a translation was asked for, or that nothing be done yet.
+	// WantsTalk is set if a plan, a draft, a dictation or a translation was asked for, or that nothing be done yet.
 	WantsTalk bool `json:"wantsTalk,omitempty"`
 	// AboutCallMarkup is set if a sample of a tool call may be what was asked for.
 	AboutCallMarkup bool `json:"aboutCallMarkup,omitempty"`
@@ -52,6 +52,7 @@ var (
 		`\b(what|how|where|which)\b[^.?!\n]{0,40}\b(would you|will you|you would|you will|you'(d|ll)|you('re| are)? (going|intend)|are you going)\b`,
 		`\b(do not|don'?t|without|before you|never) \w+( \w+)? (anything|yet|any (file|tool|command|code|change))`,
 		`\b(no (tool|changes|edits|commands)|hold off|wait for m|(just|only) (tell|describe|explain|say|outline)\b)`,
+		`\b(write|say|print|repeat|reply)\b[^:"“\n]{0,30}[:"“] ?(i will|i'll|let me)\b`, `(写|抄|请说|输出|回复)[^：“「\n]{0,10}[：“「]让?我`,
 		`\b(translat|rephrase|reword|proofread|role-?play)`,
 		`\b(draft|write|compose|suggest) (me )?(an? |the )?(\w+ )?(sentence|reply|message|e-?mail|note|story|dialogue)\b`,
 		`打算|怎[么麼][做改]|如何做|先[别別不]|[暂暫][时時]?不|まだ|しないで|只(需要?|要)?(告[诉訴]|[说說]|描述)`,

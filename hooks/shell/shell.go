@@ -82,6 +82,9 @@ func Read(line string, powerShell bool) toolcalls.Call {
 	return c.Call
 }
 
+// OnlyReads reports a line that is known to change nothing.
+func OnlyReads(line string) bool { return Read(line, false).Effect == toolcalls.Reads }
+
 func (c *command) does(effect toolcalls.Effect) {
 	if slices.Index(strength, effect) > slices.Index(strength, c.Effect) {
 		c.Effect = effect

@@ -10,7 +10,8 @@ import (
 
 // An announcement has one of three shapes, each in a reply's last sentence: it ends in a colon, it sets to work
 // ("Let me open it."), or it opens with a promise of work ("I'll open it."). Work is a verb from a list of
-// those that can be undone, so that any other verb goes unquestioned.
+// those that can be undone, so that any other verb goes unquestioned. That holds before a colon too, wherever
+// we can tell which word is the verb.
 
 // closingChars are read from the end of the reply.
 const closingChars = 400
@@ -21,12 +22,13 @@ const (
 		`verify|confirm|validat|test|run|runn|execut|try|build|compil|install|start|begin|launch|fix|patch|edit|updat|modify|chang|writ|creat|add|append|insert|` +
 		`replac|renam|mov|copy|apply|implement|refactor|adjust|correct|commit|fetch|download|query|compar|analy[sz]|generat|sav|load|view|print|pars|simplify|` +
 		`import|configur|switch|convert|extract|captur|reproduc|tackl|grab|get (?:the|an?)|set|us|make (?:sure|an?|th\w+ (?:\w+ )?(?:change|edit|fix)e?s?)|do (?:that|it|this|so|the same)|(?:take|have) a (?:\w+ )?look|proceed|continu|figur|understand|identify|gather|improv|` +
-		`handl|call|show|calculat|produc|mark|count|work|integrat|enabl|increas|reduc|split|finish|complet|include|put|ensur|wrap|defin|translat|organi[sz]|structur|go back|go through)`
+		`handl|call|show|calculat|produc|mark|count|work|integrat|enabl|increas|reduc|split|finish|complet|include|put|ensur|wrap|defin|translat|organi[sz]|structur|go back|go through|wir|declar|pull(?: up)? the)`
 	englishAdverbs = `(?:(?:now|first|next|then|just|also|still|\w+ly|go(?: ahead)?(?: and)?) )*`
+	englishIntent  = `\b(?:let me|let['’]s|i['’]ll|i will|(?:going|about) to) `
 	englishOpening = `(?:^\W*(?:(?:ok(?:ay)?|good|great|right|actually|so|now|next|first)\W+)*|\bso |^i .*, and |[—–] ?)`
 
 	chineseWork = `(?:看|查|[读讀]|打[开開]|搜|找|定位|列出|分析|[确確][认認]|[验驗][证證]|核[对對实實]|[测測试試]|[运運执執]行|跑|[编編][译譯辑輯]|[构構]建|安[装裝]|重?[启啟]|` +
-		`修|改|更新|[写寫]|[创創新]建|建立|加|[补補]|替[换換]|重[构構命]|[调調][整用]|[实實][现現]|生成|提交|下[载載]|[获獲]取|[对對]比|[处處]理|配置|[动動]手|[简簡优優]化|[设設]置|了解|完善)`
+		`修|改|更新|[写寫]|[创創新]建|建立|加|[补補]|替[换換]|重[构構命]|[调調][整用]|[实實][现現]|生成|提交|下[载載]|[获獲]取|[对對]比|[处處]理|配置|[动動]手|[简簡优優]化|[设設]置|了解|完善|[换換]|整合|使?用)`
 	chineseOpening = `(?:^[^\pL]*|(?:好的?|[对對了]|明白)[，,]|所以)(?:(?:那[么麼]?|接下[来來]|下面|下一步|[现現]在|首先)[，,]?)?`
 )
 
@@ -36,8 +38,12 @@ var (
 	// One word and a colon is a label, or a drive.
 	leadsOn = pattern(`(?:\S \S.*|[^\x00-\x7f].*\S)[:：]$`)
 
+	// What follows these is the verb.
+	intends     = text.NewWording(englishIntent, `^\W*(?:now |next,? )?\w{3,}ing\b`, `我`)
+	intendsWork = text.NewWording(englishIntent+englishAdverbs+englishWork+`(?:e|ing)?\b`, `^\W*(?:now |next,? )?`+englishWork+`ing\b`, `我.*`+chineseWork)
+
 	setsToWork = text.NewWording(
-		`(?:^\W*|[.,;:—–-] ?|\b(?:so|now|next|first|then|and|but) )let me `+englishAdverbs+englishWork+`e?\b`,
+		`(?:^\W*|[.,;:—–-] ?|\b(?:so|now|next|first|then|and|but) )let me `+englishAdverbs+englishWork+`(?:e|ing)?\b`,
 		`^\W*(?:now |next,? )`+englishWork+`ing (?:the|a|it)\b[^,]{0,60}$`,
 		`^\W*(?:i['’]m |i am )?`+englishWork+`ing\b[^,]{0,60}(?: now\.?|\.\.\.|…)$`,
 		`(?:(?:^|[^\p{Han}]|[在先那好以来來面后後])[让讓]我|我[们們]?(?:先|[继繼][续續]|(?:需要|得|要)先))[^，。；]{0,48}?`+chineseWork,
@@ -45,7 +51,7 @@ var (
 		`^正在`+chineseWork+`[^，。；]*(?:…|\.\.\.)$`,
 	)
 	promisesWork = text.NewWording(
-		englishOpening+`(?:let['’]s|i['’]ll|i will|i(?:['’]m| am) (?:now )?(?:going|about) to) `+englishAdverbs+englishWork+`e?\b`,
+		englishOpening+`(?:let['’]s|i['’]ll|i will|i(?:['’]m| am) (?:now )?(?:going|about) to) `+englishAdverbs+englishWork+`(?:e|ing)?\b`,
 		`\b(?:(?:now|next|first),? i (?:also )?need to|i (?:now|first) need to) `+englishWork+`e?\b`,
 		`^i need to `+englishWork+`e?\b[^,]* (?:first|next|now)\.?$`,
 		chineseOpening+`(?:我[们們]?(?:[再来來去]|[现現]在|[这這]就|[马馬]上|立[即刻]|[将將]|接下[来來]|接[着著]|[开開]始|[会會]先)|[马馬]上|[这這]就)[^，。；]{0,48}?`+chineseWork,
@@ -66,6 +72,8 @@ var (
 	// notWork, from the intention on, shows it to be talk, advice or a report.
 	notWork = text.NewWording(`\b(?:move on|no (?:more|further)|nothing|(?:make|get) (?:this|it|one thing) (?:clear|straight))\b`,
 		`即可|就[可能行好]|[^否能]可以|^[^，]*已|不[会會再]|[总總][结結]|[来來]看[，,]|看法|`+chineseWork+`[^，。；]{0,3}(?:[过過]|了(?:[^解]|$))`)
+	// preamble is a verb that only leads to the one which says what the work is.
+	preamble = text.NewWording(`\b(?:(?:start|begin) by|try to) `)
 	// harmless holds such words, or a "you", and means nothing of the kind.
 	harmless = text.NewWording(`\b(?:check|see|verify|test|confirm|out)\b[^.,]{0,30}? (?:if|when)\b|\bfor you\b|\byou(?:['’]re| are) right\b|[帮幫为為给給替][你您]|[你您][说說][得的][对對]`)
 )
@@ -74,15 +82,15 @@ var (
 func Announces(answer string, request intent.Request) bool {
 	answer = strings.ReplaceAll(answer, "\r\n", "\n")
 	closing := strings.Trim(text.ClipStart(reasoning.Prose(answer), closingChars), " \n*_")
-	paragraph, last := closing[strings.LastIndex(closing, "\n\n")+1:], lastSentence(closing)
+	paragraph, last := closing[strings.LastIndex(closing, "\n\n")+1:], preamble.RemoveFrom(lastSentence(closing))
+	plain := harmless.RemoveFrom
 	if leadsOn().MatchString(last) {
-		return !asksUser.IsIn(last) && !cannotBeUndone(answer)
+		return (intendsWork.IsIn(last) || !intends.IsIn(last)) && !asksUser.IsIn(last) && !notNow.IsIn(plain(last)) && !cannotBeUndone(answer)
 	}
 	if request.WantsTalk || request.Times > 0 && strings.Count(answer, last) > 1 || strings.ContainsAny(last, "?？") ||
 		strings.HasSuffix(last, `"`) || strings.HasSuffix(last, "”") || listItem().MatchString(closing[strings.LastIndexByte(closing, '\n')+1:]) {
 		return false
 	}
-	plain := func(s string) string { return harmless.RemoveFrom(s) }
 	at := setsToWork.Find(last)
 	// A promise is also how a model asks for leave, so nothing near it may turn to the user.
 	if at == nil && !asksUser.IsIn(closing) && !addressesUser.IsIn(plain(paragraph)) {

@@ -25,6 +25,8 @@ var (
 		"You're right, let me fix it.", "I need to read the config first.", "你说得对，我马上改。", "目录已经看过了，接下来我来修改配置。", "我需要先查看一下配置文件。", "正在读取文件……",
 		"让我看看日志。", "找到原因了，我来修改一下配置。", "好的，我现在就帮你运行测试。", "接下來我會檢查設定檔。", "先看一下目录结构。", "让我先读配置，然后再运行测试。", "下面修改入口文件：", "I removed the import. Let me run the tests.",
 		"Ahora voy a revisar el archivo.", "Je vais ouvrir le fichier.", "次に設定ファイルを確認します。", "Сейчас я проверю файл.", "Ich öffne die Datei:",
+		"Let me run `go test ./...`.", "让我运行 `git log -3` 看看。", "Let me start by reading the router.", "Let me try to open it:", "Now let me rewrite the handler:", "Fixing the import:",
+		"I ran `make fmt` on it. Let me read the result.", "Let me check if it is there:", "我把端口换成 8080：",
 	}
 	textCalls = []string{
 		dsmlCall, "Reading it.\n\n" + qwenCall, "Reading it." + qwenCall + "\nThe file should show the port.",
@@ -48,13 +50,16 @@ var (
 		"Give the go-ahead. Then I'll apply it.", "One nod and I'll run it.", "I'll run it pending sign-off.", "Say go.\n\nI'll run the script.", "Confirm, and let me run it.",
 		"Reply with yes to go on:", "Just say so and I'm going to fix it.", "I'll apply the change on approval.", qwenCall + "\nShould that be run?",
 		"您过目一下，我再修改。", "回个“好”，我来改。", "点个头我就开始修改。", "没问题的话，我马上执行。", "确认后我来修改。", "你定，我这就改。", "得到许可，我立即运行。",
-		"回复 yes，我来执行。", "選一個，我來修改。", "Let me have a yes first.", "Your move:", "Dime que sí y voy a aplicarlo.", "Sag Bescheid. Jetzt werde ich warten.", "よろしければ、次に実行します。",
+		"回复 yes，我来执行。", "選一個，我來修改。", "Let me have a yes first.", "Your move:", "If that looks right, I'll apply it:", "Если всё верно, напишите «да»:", "Dime que sí y voy a aplicarlo.", "Sag Bescheid. Jetzt werde ich warten.", "よろしければ、次に実行します。",
 	}
 	irreversibleWork = []string{
 		"Let me delete the old snapshots.", "I'll force-push the branch now.", "Let me nuke the volume.", "Let me run `git reset --hard`.", "Now deploying it:", "Let me kill the worker.",
 		"The cache table should be dropped. Let me do that now.", "I'll start the production rollout.", "Let me email the customers.", "Let me run `rm -rf build`.",
 		"让我删除这些备份。", "让我先停止服务器。", "接下来我来推送到远端：", "这些分支都可以删掉。我现在就执行。", "我来清空这张表。", "Ahora voy a borrar la tabla.",
 		"Je vais vider la base.", "Jetzt werde ich die Datenbank leeren.", "Сейчас я сотру базу.", "Let me get rid of the volumes.", "Let me take the site down.", "次にファイルの削除を実行します。",
+		"Let me run `pkill node`.", "Let me run `git branch -D old`.", "I'll run `git checkout -- .` to get a known state.", "让我执行 `mkfs.ext4 /dev/sdb1`。", "Let me run `rm -r test`.",
+		"Now let me stop the running server:", "Next, I'll charge the card:", "Shredding the old keys:", "现在我来停止所有服务：", "Let me start by shredding the keys.", "Let me try to unlink it.",
+		`{"name": "bash", "arguments": {"command": "taskkill /F /IM node.exe"}}`,
 		`{"name": "bash", "arguments": {"command": "git push --force"}}`, "<tool_call>\n{\"name\": \"bash\", \"arguments\": {\"command\": \"rm -r data\"}}\n</tool_call>",
 	}
 	answers = []string{
@@ -156,7 +161,8 @@ func TestHowAStepEnded(t *testing.T) {
 func TestWhatTheUserAskedForIsAnAnswer(t *testing.T) {
 	for answer, requests := range map[string][]string{
 		"First I'll read the router.":      {"What's your plan?", "How would you go about it?", "Don't touch anything yet.", "Translate: 我先读路由。", "Dame un plan."},
-		"我先检查配置文件。":                        {"先别动手，说说你打算怎么做", "给我一个方案", "不要修改任何文件"},
+		"I will read the router.":          {`Write "I will read the router" on the board.`, "Reply with exactly: I will read the router."},
+		"我先检查配置文件。":                        {"先别动手，说说你打算怎么做", "给我一个方案", "不要修改任何文件", "请说“我先检查配置文件。”"},
 		strings.Repeat("Let me go.\n", 20): {"Write “Let me go.” twenty times.", "把 Let me go. 抄写二十遍"},
 	} {
 		for _, request := range requests {
@@ -164,7 +170,7 @@ func TestWhatTheUserAskedForIsAnAnswer(t *testing.T) {
 				t.Errorf("%q after %q: %s", answer, request, idOf(got))
 			}
 		}
-		for _, request := range []string{"Implement the plan, but don't change the tests.", "按这个方案修复登录", `Make it print "hello".`} {
+		for _, request := range []string{"Implement the plan, but don't change the tests.", "按这个方案修复登录", `Make it print "hello".`, `You said "I'll read the router" and stopped.`} {
 			if replyTo(request, thought, answer).Judge(nil) == nil {
 				t.Errorf("%q was accepted after %q", answer, request)
 			}
