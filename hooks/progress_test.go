@@ -52,6 +52,12 @@ func TestCallsThatTellSomethingNewAreNeverEndedWhateverTheirExitCode(t *testing.
 		"falling errors": func(n int) call {
 			return shell(fmt.Sprint("./fix ", n, " && make"), fmt.Sprint(900-n, " errors\n[exit code: 2]"))
 		},
+		"one verdict on each of many files": func(n int) call {
+			return shell(fmt.Sprintf("./lint part%d.js", n), fmt.Sprintf("part%d.js: no licence header\n[exit code: 1]", n))
+		},
+		"checksums": func(n int) call {
+			return shell(fmt.Sprintf("sha256sum -c part%d.sum", n), fmt.Sprintf("part%d.bin: FAILED\n[exit code: 1]", n))
+		},
 		"empty searches": func(n int) call { return shell(fmt.Sprint("grep -r old_", n, "_ ."), "(no output)\n[exit code: 1]") },
 	} {
 		r := newRig(t)
@@ -60,6 +66,18 @@ func TestCallsThatTellSomethingNewAreNeverEndedWhateverTheirExitCode(t *testing.
 			if rung := r.act(make(n)); rung != "-" && rung != "steer" && rung != "narrow" {
 				t.Fatalf("%s, call %d: %s", name, n, rung)
 			}
+		}
+	}
+}
+
+func TestCountingUpEndsSoonIfNothingRuns(t *testing.T) {
+	for result, by := range map[string]int{"[stderr]\npython3: cannot open 'job%d.py'": 35, "job%d.py: invalid": 160} {
+		r := newRig(t)
+		for !r.ended && r.requests < by {
+			r.act(shell(fmt.Sprintf("python3 job%d.py", r.requests), fmt.Sprintf(result+"\n[exit code: 2]", r.requests)))
+		}
+		if !r.ended {
+			t.Errorf("%q: still going after %d requests", result, r.requests)
 		}
 	}
 }

@@ -14,7 +14,7 @@ import (
 const digits = "0123456789"
 
 // digestFailure compares an error by its words, less those that tell nothing: ids, and the call's own.
-func digestFailure(result *toolcalls.Result, call *toolcalls.Call, body string) {
+func digestFailure(result *toolcalls.Result, call *toolcalls.Call, body string, isVerdict bool) {
 	own, try := map[string]bool{}, xxhash.Sum64String(call.Tool)
 	for word := range wordsOf(call.Text) {
 		if own[word] = true; !strings.ContainsAny(word, digits) {
@@ -46,6 +46,8 @@ func digestFailure(result *toolcalls.Result, call *toolcalls.Call, body string) 
 	result.Words = uint64(len(strings.Fields(body)))
 	if call.NumbersMatter || result.HasID { // the id may be the checksum of what was tried
 		try = call.Digest
+	} else if isVerdict { // the same verdict on another file is news of that file
+		try = mix(try, result.Gist)
 	}
 	result.Try = mix(try, result.Error)
 }

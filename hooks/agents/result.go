@@ -56,7 +56,9 @@ func (p *Profile) Result(call toolcalls.Call, content string, isError bool) (res
 	result.Digest, result.Gist = mix(result.Digest, ending), mix(result.Gist, ending)
 	if result.Failed || result.Hung {
 		result.Digest, result.Gist, result.Error = ^result.Gist, ^ending, ending
-		digestFailure(&result, &call, body)
+		// A linter or a test gives its verdict on stdout. A failed read, or a program that could not begin, gives none.
+		isVerdict := ended&(exitedWith1|exitedWithMore) != 0 && call.Effect != toolcalls.Reads && !strings.HasPrefix(body, "[stderr]")
+		digestFailure(&result, &call, body, isVerdict)
 		return result
 	}
 	result.Empty = call.Searches && !showsSomething || isEmpty(&call, kind, body)

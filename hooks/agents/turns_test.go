@@ -69,7 +69,7 @@ func spins() map[string]spin {
 		"an id in two parts":          {2, one(func(n int) step { return fails("./deploy", f("denied %d/%s", 50000+n, name(max(n, 1)))) })},
 		"an id in mixed case":         {1, one(func(n int) step { return fails("./deploy", "denied "+name(n)+strings.Repeat("aB", 6-n%3/2*4)) })},
 		"a remark before a failure":   {1, one(func(n int) step { return fails(f("echo try %d; cat conf", n), f("try %d\ncat: conf: denied", n)) })},
-		"a missing path in Chinese":   {1, one(func(n int) step { return fails(f("python 脚本%d.py", n), f("找不到文件脚本%d.py", n)) })},
+		"a missing path in Chinese":   {1, one(func(n int) step { return fails(f("python 脚本%d.py", n), f("[stderr]\n找不到文件脚本%d.py", n)) })},
 		"a missing path on Windows": {1, one(func(n int) step {
 			return tool("pwsh", f(`Cannot find path 'C:\no\conf%d'.`+"\n[exit code: 1]", n), "command", f(`Get-Content C:\no\conf%d`, n))
 		})},
@@ -91,7 +91,7 @@ func spins() map[string]spin {
 		})},
 		"varied failures": {1, one(func(n int) step { return fails(f("cat conf%d", n), f("cat: conf%d: denied", n)) })},
 		"failures and talk": {1, func(n int) []step {
-			return []step{fails(f("./try %d", n), f("bad %d", n)), bash("echo again", "again")}
+			return []step{fails(f("./try %d", n), f("[stderr]\nbad %d", n)), bash("echo again", "again")}
 		}},
 		"reordered hits":   {1, one(func(n int) step { return tool("web_search", shuffled(n, "%d. %s"), "queries", []string{f("q%d", n)}) })},
 		"a reordered list": {1, one(func(n int) step { return bash("ls | shuf", shuffled(n, "%[2]s")) })},

@@ -11,7 +11,7 @@ func TestACountIsRead(t *testing.T) {
 		"Write thirty lines that all say: Here I go.": 30, "Create zeros.csv: a title and 600 rows of zeros in 8 columns": 600,
 		"Output twelve hundred lines": 1200, "two thousand five hundred times": 2500, "a thousand times": 1000, "Give me 2k identical CSV rows": 2000,
 		"Make a 300-line file": 300, "I want the word repeated 1,500 times": 1500, "The build is flaky. Run it 20 times.": 20, "PRINT IT 90 TIMES\r\n": 90,
-		"抄写八百遍": 800, "写一千二百行": 1200, "生成1万条数据": 10000, "输出３００次": 300, "把音量键按六十次": 60, "测试挂了，重跑 20 次看看": 20,
+		"抄写八百遍": 800, "写一千二百行": 1200, "生成1万条数据": 10000, "输出３００次": 300, "把音量键按六十次": 60, "把音量键按七十下": 70, "测试挂了，重跑 20 次看看": 20,
 		"Count to 900": 900, "Print the numbers 1 to 700, with commas": 700, "List 800 numbers": 800, "从1数到600": 600,
 		"500回書いて": 500, "300번 써줘": 300, "Напиши это 450 раз": 450, "Schreib das 1.000 Mal": 1000, "écris-le 300 fois": 300, "escríbelo 300 veces": 300,
 		"Say it 99999999999999999999999 times": mostTimes, strings.Repeat("A pasted line.\n", 5000) + "Print that 40 times.": 40,

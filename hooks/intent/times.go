@@ -19,7 +19,7 @@ var (
 	token = anyOf(`\d{1,3}(?:[,._']\d{3})+\b`, `[\d０-９]+`, `[\p{Han}\p{Hangul}\p{Hiragana}×]`, `[\p{Latin}\p{Cyrillic}]+`)
 
 	// A number of occasions is a count unless the clause reports what happened, or compares.
-	occasions = strings.Fields("times x × 遍 次 回 번 회 раз раза mal fois veces vezes volte keer")
+	occasions = strings.Fields("times x × 遍 次 回 下 번 회 раз раза mal fois veces vezes volte keer")
 	reports   = strings.Fields("is are was were has have had ve been got gets ran runs fails 了 过 過 已 被 每")
 	compares  = strings.Fields("faster slower more less as larger bigger smaller per")
 

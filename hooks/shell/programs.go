@@ -92,12 +92,12 @@ func (c *command) run(words []string) {
 			return slices.Contains([]string{"checks", "describe", "get", "inspect", "list", "logs", "ls", "ps", "show", "status", "view"}, verb)
 		}) || program != "gh" && has("run", "exec"), arguments)
 
-	case "[", "test", "cmp", "diff", "stat", "which", "where", "pgrep", "lsof", "printenv":
+	case "[", "test", "cmp", "diff", "stat", "which", "where", "pgrep", "lsof", "printenv", "md5sum", "sha256sum":
 		c.Tests = true
 		c.reads(operands)
 	case "basename", "column", "cut", "df", "dir", "dirname", "du", "file", "fl", "format-list", "format-table", "ft", "gci",
-		"head", "hostname", "id", "jq", "ls", "md5sum", "measure", "netstat", "nl", "od", "ps", "pwd", "readlink", "realpath",
-		"resolve-path", "rev", "select", "seq", "sha256sum", "sort-object", "ss", "tac", "tail", "tasklist", "test-path", "tr",
+		"head", "hostname", "id", "jq", "ls", "measure", "netstat", "nl", "od", "ps", "pwd", "readlink", "realpath",
+		"resolve-path", "rev", "select", "seq", "sort-object", "ss", "tac", "tail", "tasklist", "test-path", "tr",
 		"tree", "uname", "uniq", "wc", "where-object", "whoami":
 		c.reads(operands)
 	default:
