@@ -76,9 +76,9 @@ func (h held) joined(next string, finished bool) string {
 		return kept + "\n\n" + next
 	}
 
-	if closer := openFence(kept); closer != "" {
+	if closer := reasoning.OpenFence(kept); closer != "" {
 		// Alone, a reply that goes on inside the block has an odd number of fences.
-		standsAlone := len(fencesOf(next))%2 == 0
+		standsAlone := strings.Count(next, closer)%2 == 0
 		line, rest, _ := strings.Cut(strings.TrimLeft(next, "\n"), "\n")
 		switch {
 		case strings.HasPrefix(line, closer) && (standsAlone || strings.TrimSpace(line) != closer): // it opens the block again
@@ -149,7 +149,7 @@ func withoutKnownStart(kept, next string) string {
 		return body[len(known):]
 	}
 	before, _, _ := strings.Cut(kept, known)
-	if before = strings.TrimSuffix(before, "\n"); stalls.IsBlank(before) || len(fencesOf(before[strings.LastIndexByte(before, '\n')+1:])) > 0 {
+	if before = strings.TrimSuffix(before, "\n"); stalls.IsBlank(before) || reasoning.OpenFence(before[strings.LastIndexByte(before, '\n')+1:]) != "" {
 		if len(known) == len(body) {
 			return ""
 		}
@@ -163,7 +163,7 @@ func seam(kept, next string) string {
 	switch {
 	case next == "" || strings.HasSuffix(kept, "\n") || strings.HasPrefix(next, "\n"):
 		return ""
-	case strings.ContainsAny(next[:1], "`#|") || strings.ContainsAny(text.ClipStart(strings.TrimRight(kept, " "), 1), ".!?。！？") && openFence(kept) != "":
+	case strings.ContainsAny(next[:1], "`#|") || strings.ContainsAny(text.ClipStart(strings.TrimRight(kept, " "), 1), ".!?。！？") && reasoning.OpenFence(kept) != "":
 		return "\n"
 	case strings.ContainsAny(kept[len(kept)-1:], ".!?") && next[0] > '9':
 		return " "
@@ -171,27 +171,9 @@ func seam(kept, next string) string {
 	return ""
 }
 
-// fencesOf returns the marks of the lines that open or close a code block.
-func fencesOf(s string) (marks []string) {
-	for line := range strings.Lines(s) {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
-			marks = append(marks, line[:len(line)-len(strings.TrimLeft(line, line[:1]))])
-		}
-	}
-	return marks
-}
-
-// openFence returns the marks that close the code block in which a text ends, or "".
-func openFence(s string) string {
-	if marks := fencesOf(s); len(marks) > 0 && !strings.HasSuffix(reasoning.Prose(s+"\n\nend"), "end") {
-		return marks[len(marks)-1]
-	}
-	return ""
-}
-
 // closed returns a text with its last code block closed.
 func closed(s string) string {
-	if closer := openFence(s); closer != "" {
+	if closer := reasoning.OpenFence(s); closer != "" {
 		return strings.TrimRight(s, "\n") + "\n" + closer
 	}
 	return s

@@ -21,21 +21,23 @@ func TestACutAnswerIsDeliveredWholeAndOnce(t *testing.T) {
 		replies []string
 		want    string
 	}{
-		"it goes on":                {[]string{inCode, codeEnd}, continued},
-		"it starts over":            {[]string{inCode, intro + codeStart + codeEnd}, intro + codeStart + codeEnd},
-		"it apologises, and starts": {[]string{inCode, "Sorry.\n\n" + intro + codeStart + codeEnd}, "Sorry.\n\n" + intro + codeStart + codeEnd},
-		"it opens the block again":  {[]string{inCode, "```go\n" + codeEnd}, continued},
-		"it starts the block over":  {[]string{inCode, codeStart + codeEnd}, continued},
-		"it repeats the last line":  {[]string{inCode, loopLine + codeEnd}, continued},
-		"that was all, in code":     {[]string{inCode, "That was all."}, intro + codeStart + loopLine + "```\n\nThat was all."},
-		"it declines, in code":      {[]string{inCode, "…"}, intro + codeStart + loopLine + "```"},
-		"it echoes the prompt":      {[]string{inProse, "Task: " + answerPrompts[0].En}, intro + loopWords},
-		"it falls silent":           {[]string{inProse, "", ""}, intro + loopWords},
-		"it only apologises":        {[]string{inProse, "Sorry about that."}, intro + loopWords + "Sorry about that."},
-		"it loops once more":        {[]string{inProse, inProse, "Close it."}, intro + loopWords + "Close it."},
-		"it goes on looping":        {[]string{inProse, strings.Repeat(loopWords, 3000), "Close it."}, intro + loopWords + "Close it."},
-		"it loops from the start":   {[]string{strings.Repeat(loopWords, 3000), "I hope that helps."}, loopWords + "I hope that helps."},
-		"in Chinese":                {[]string{"连接池从不关闭套接字。\n" + strings.Repeat("套接字被放回了连接池里。", 3000), "请关闭它。"}, "连接池从不关闭套接字。\n套接字被放回了连接池里。请关闭它。"},
+		"it goes on":                    {[]string{inCode, codeEnd}, continued},
+		"it starts over":                {[]string{inCode, intro + codeStart + codeEnd}, intro + codeStart + codeEnd},
+		"it apologises, and starts":     {[]string{inCode, "Sorry.\n\n" + intro + codeStart + codeEnd}, "Sorry.\n\n" + intro + codeStart + codeEnd},
+		"it opens the block again":      {[]string{inCode, "```go\n" + codeEnd}, continued},
+		"it starts the block over":      {[]string{inCode, codeStart + codeEnd}, continued},
+		"it repeats the last line":      {[]string{inCode, loopLine + codeEnd}, continued},
+		"that was all, in code":         {[]string{inCode, "That was all."}, intro + codeStart + loopLine + "```\n\nThat was all."},
+		"in a block of blocks":          {[]string{"````md\n" + codeStart + "```\n" + strings.Repeat(loopLine, 3000), "…"}, "````md\n" + codeStart + "```\n" + loopLine + "````"},
+		"in a block opened after words": {[]string{"Use " + codeStart + strings.Repeat(loopLine, 3000), "…"}, "Use " + codeStart + loopLine + "```"},
+		"it declines, in code":          {[]string{inCode, "…"}, intro + codeStart + loopLine + "```"},
+		"it echoes the prompt":          {[]string{inProse, "Task: " + answerPrompts[0].En}, intro + loopWords},
+		"it falls silent":               {[]string{inProse, "", ""}, intro + loopWords},
+		"it only apologises":            {[]string{inProse, "Sorry about that."}, intro + loopWords + "Sorry about that."},
+		"it loops once more":            {[]string{inProse, inProse, "Close it."}, intro + loopWords + "Close it."},
+		"it goes on looping":            {[]string{inProse, strings.Repeat(loopWords, 3000), "Close it."}, intro + loopWords + "Close it."},
+		"it loops from the start":       {[]string{strings.Repeat(loopWords, 3000), "I hope that helps."}, loopWords + "I hope that helps."},
+		"in Chinese":                    {[]string{"连接池从不关闭套接字。\n" + strings.Repeat("套接字被放回了连接池里。", 3000), "请关闭它。"}, "连接池从不关闭套接字。\n套接字被放回了连接池里。请关闭它。"},
 	} {
 		r := working(t)
 		for _, reply := range c.replies {

@@ -1,5 +1,7 @@
 package reasoning
 
+import "strings"
+
 // fence follows Markdown code fences.
 type fence struct {
 	mark rune // '`' or '~' while one is open
@@ -48,7 +50,7 @@ func (f *fence) endLine() {
 	case line.fences != 1:
 	case f.open():
 		if line.mark == f.mark && line.size >= f.size && line.end == line.visible {
-			f.mark = 0
+			f.mark, f.size = 0, 0
 		}
 	case line.end == line.size || line.mark == '`' && !line.wordsAfter:
 		f.mark, f.size = line.mark, line.size
@@ -56,7 +58,21 @@ func (f *fence) endLine() {
 	f.line = fenceLine{}
 }
 
+// OpenFence returns the marks that would close the code block in which a text ends, or "".
+func OpenFence(whole string) string {
+	var f fence
+	for line := range strings.Lines(whole) {
+		f.readLine(line)
+	}
+	return f.marks()
+}
+
+func (f *fence) marks() string { return strings.Repeat(string(f.mark), f.size) }
+
 func (f *fence) readLine(line string) {
+	if !strings.Contains(line, "```") && !strings.Contains(line, "~~~") {
+		return
+	}
 	for _, r := range line {
 		if isSpace(r) {
 			f.line.previous = ' '

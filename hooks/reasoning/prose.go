@@ -17,13 +17,11 @@ func Prose(whole string) string {
 	var f fence
 	for line := range strings.Lines(whole) {
 		wasOpen := f.open()
-		if strings.Contains(line, "```") || strings.Contains(line, "~~~") {
-			f.readLine(line)
-		}
+		f.readLine(line)
 		switch {
 		case wasOpen:
 		case f.open():
-			before, _, _ := strings.Cut(line, strings.Repeat(string(f.mark), f.size))
+			before, _, _ := strings.Cut(line, f.marks())
 			prose.WriteString(before + shown + "\n")
 		case strings.HasPrefix(strings.TrimSpace(line), ">"):
 			prose.WriteString(shown + "\n")
