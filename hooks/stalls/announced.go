@@ -92,11 +92,13 @@ func Announces(answer string, request intent.Request) bool {
 		return false
 	}
 	at := setsToWork.Find(last)
-	// A promise is also how a model asks for leave, so nothing near it may turn to the user.
-	if at == nil && !asksUser.IsIn(closing) && !addressesUser.IsIn(plain(paragraph)) {
-		at = promisesWork.Find(last)
+	if at == nil {
+		// A promise is also how a model asks for leave, so nothing near it may turn to the user.
+		if at = promisesWork.Find(last); at == nil || asksUser.IsIn(closing) || addressesUser.IsIn(plain(paragraph)) {
+			return false
+		}
 	}
-	return at != nil && !asksUser.IsIn(paragraph) && !addressesUser.IsIn(plain(last)) &&
+	return !asksUser.IsIn(paragraph) && !addressesUser.IsIn(plain(last)) &&
 		!notNow.IsIn(plain(last)) && !notWork.IsIn(last[at[0]:]) && !cannotBeUndone(answer)
 }
 
