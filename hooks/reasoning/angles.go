@@ -35,6 +35,6 @@ func (d *Detector) judgeAngles() {
 	if !isAngle || !d.texture.isProse() || d.fence.open() || d.block.Where != rule.Reasoning {
 		a.fall(otherParagraphCost)
 	} else if a.rise(1, &stretch{from: d.line.start, end: d.history.size, size: size}); a.reaches(anglesLimit * d.scale) {
-		d.propose(loop{rule: rule.Rewording, run: a.run, from: a.from, end: d.at - 1, unit: size, sampleSize: size, sampleBack: size})
+		d.report(loop{rule: rule.Rewording, run: a.run, from: a.from, end: d.at - 1, unit: size, sampleSize: size, sampleBack: size})
 	}
 }

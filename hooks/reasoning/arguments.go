@@ -60,7 +60,7 @@ func (d *Detector) readArgument(r rune) rune {
 	case r == '/' || r == '\\':
 		a.segments++
 		if size := d.at - a.pathStart; size > longestPath && size < a.segments*longestSegment {
-			d.propose(loop{
+			d.report(loop{
 				rule: rule.Flood, run: run{chars: size, from: a.pathStart}, from: a.pathStart, end: d.at,
 				unit: size / a.segments, sampleSize: sampleSize, sampleBack: sampleSize,
 			})

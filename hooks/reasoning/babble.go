@@ -50,9 +50,9 @@ func (d *Detector) judgeBabble(s *stretch, at int) {
 		return
 	}
 	if by == rule.Gibberish {
-		d.proposeGibberish(b.run, at)
+		d.reportGibberish(b.run, at)
 	} else {
-		d.propose(loop{rule: by, run: b.run, from: b.from, end: at, unit: babbleStock, sampleSize: 2 * babbleStock, sampleBack: 2 * babbleStock})
+		d.report(loop{rule: by, run: b.run, from: b.from, end: at, unit: babbleStock, sampleSize: 2 * babbleStock, sampleBack: 2 * babbleStock})
 	}
 }
 

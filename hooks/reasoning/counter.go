@@ -156,7 +156,7 @@ func (d *Detector) judgeCounter(s *stretch, at int) {
 	}
 	// The sample is the template's latest round, or several if it is very short.
 	size := s.masked.gap * max(1, sampleSize/4/s.masked.gap)
-	d.propose(loop{
+	d.report(loop{
 		rule: rule.Counter, run: c.run, from: c.from, end: at, times: max(s.masked.times+1, c.steps+2),
 		unit: max(s.masked.gap, c.chars/max(c.steps, s.masked.times)), sampleSize: size, sampleBack: size, onlyCounts: onlyCounts,
 	})

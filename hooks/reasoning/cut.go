@@ -7,29 +7,29 @@ import (
 	"dsh-repeat-guard/hooks/rule"
 )
 
-// watch is what is remembered of one rule's loop while it is let pass.
-type watch struct {
+// toleratedLoop is what is remembered of one rule's loop while its allowance lasts.
+type toleratedLoop struct {
 	rule       *rule.Rule
 	from       int  // where its run began
 	quietUntil int  // offset
 	isOldLoop  bool // Loops has found it, and only follows it to its end
 }
 
-func (d *Detector) watchOf(l *loop) *watch {
-	i := slices.IndexFunc(d.watches, func(w watch) bool { return w.rule == l.rule })
+func (d *Detector) toleratedOf(l *loop) *toleratedLoop {
+	i := slices.IndexFunc(d.tolerated, func(w toleratedLoop) bool { return w.rule == l.rule })
 	if i < 0 {
-		i, d.watches = len(d.watches), append(d.watches, watch{rule: l.rule})
+		i, d.tolerated = len(d.tolerated), append(d.tolerated, toleratedLoop{rule: l.rule})
 	}
-	w := &d.watches[i]
+	w := &d.tolerated[i]
 	if w.from != l.run.from {
 		w.from, w.quietUntil, w.isOldLoop = l.run.from, 0, false
 	}
 	return w
 }
 
-// propose cuts a loop, unless some of its allowance is left.
-func (d *Detector) propose(l loop) {
-	w := d.watchOf(&l)
+// report takes a loop from a rule, and cuts it, unless some of its allowance is left.
+func (d *Detector) report(l loop) {
+	w := d.toleratedOf(&l)
 	switch {
 	case d.finding != nil || d.at < w.quietUntil:
 	case w.isOldLoop:
@@ -37,14 +37,14 @@ func (d *Detector) propose(l loop) {
 	case d.rules.isOff(l.rule):
 		d.resetLooserRules(l.rule)
 	default:
-		if left := d.judge(&l, w); l.rule != rule.Phrase { // each hit is judged
+		if left := d.cutIfTooLong(&l, w); l.rule != rule.Phrase { // each hit is judged
 			w.quietUntil = d.at + min(left, recheckAfter)
 		}
 	}
 }
 
-// judge returns how much of its allowance a loop has left, and acts on one that has none.
-func (d *Detector) judge(l *loop, w *watch) (left int) {
+// cutIfTooLong returns how much of its allowance a loop has left, and acts on one that has none.
+func (d *Detector) cutIfTooLong(l *loop, w *toleratedLoop) (left int) {
 	s := d.shapeOf(l)
 	first := d.allowance(s, 0)
 	size := d.measure(l)

@@ -110,7 +110,7 @@ func (c *cycleRule) locate(past *history, end int) {
 	}
 }
 
-func (d *Detector) proposeCycle(at int) {
+func (d *Detector) reportCycle(at int) {
 	c := &d.cycle
 	c.locate(&d.history, at)
 	l := loop{rule: rule.Cycle, run: c.run, from: c.from, end: at, unit: c.period, times: (c.length+c.missed)/c.period + 1}
@@ -118,5 +118,5 @@ func (d *Detector) proposeCycle(at int) {
 		l.rule = rule.Flood
 	}
 	l.sampleSize, l.sampleBack = c.period, c.period+c.length%c.period // from the start of a pass
-	d.propose(l)
+	d.report(l)
 }

@@ -26,7 +26,7 @@ type Detector struct {
 	pending  rule.Finding
 	cutAfter int
 
-	watches     []watch
+	tolerated   []toleratedLoop
 	earlierCuts int     // of any loop in this block
 	oldLoops    *[]Span // set by Loops
 
@@ -248,7 +248,7 @@ func (d *Detector) readSpace(r rune, before kind) {
 		}
 		if d.blanks++; float32(d.blanks) >= blankFlood*d.scale {
 			from := d.blanksFrom
-			d.propose(loop{rule: rule.Flood, run: run{chars: d.blanks, from: from}, from: from + 1, end: d.at, unit: 1, times: d.blanks, blank: true})
+			d.report(loop{rule: rule.Flood, run: run{chars: d.blanks, from: from}, from: from + 1, end: d.at, unit: 1, times: d.blanks, blank: true})
 		}
 		return
 	}

@@ -101,11 +101,11 @@ func (d *Detector) judgeGibberish(s *stretch, at int) {
 		g.score = min(g.score, limit/2) // so that what follows a list is not blamed for it
 	case g.score >= limit:
 		g.score = min(g.score, 2*limit)
-		d.proposeGibberish(run{chars: s.end - g.start, from: g.from, start: g.start}, at)
+		d.reportGibberish(run{chars: s.end - g.start, from: g.from, start: g.start}, at)
 	}
 }
 
-func (d *Detector) proposeGibberish(r run, end int) {
+func (d *Detector) reportGibberish(r run, end int) {
 	const word = 10
-	d.propose(loop{rule: rule.Gibberish, run: r, from: r.from, end: end, unit: word, sampleSize: sampleSize, sampleBack: sampleSize})
+	d.report(loop{rule: rule.Gibberish, run: r, from: r.from, end: end, unit: word, sampleSize: sampleSize, sampleBack: sampleSize})
 }

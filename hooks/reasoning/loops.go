@@ -40,7 +40,7 @@ func (r *run) reaches(limit float32) bool {
 	return true
 }
 
-// loop is what a rule proposes to cut.
+// loop is what a rule reports.
 type loop struct {
 	rule      *rule.Rule
 	run       run
@@ -106,7 +106,7 @@ func (d *Detector) endStretch(at int) {
 func (d *Detector) judgeRepeat(s *stretch, at int) {
 	if d.cycle.reached(d.scale) {
 		// A call is measured as written, from the start of its longest run.
-		if d.proposeCycle(at); d.block.Where != rule.Arguments {
+		if d.reportCycle(at); d.block.Where != rule.Arguments {
 			return
 		}
 	}
@@ -116,7 +116,7 @@ func (d *Detector) judgeRepeat(s *stretch, at int) {
 	if passage := d.near.reached(d.scale); passage != nil && s.exact.times > 0 {
 		// The sighting is of the latest words, so a long sentence is quoted by its end.
 		size := min(d.history.size-d.sentence.position, sampleSize)
-		d.propose(loop{rule: rule.NearRepeat, run: *passage, from: passage.from, end: at, unit: s.exact.gap, times: s.exact.times + 1, sampleSize: size, sampleBack: size})
+		d.report(loop{rule: rule.NearRepeat, run: *passage, from: passage.from, end: at, unit: s.exact.gap, times: s.exact.times + 1, sampleSize: size, sampleBack: size})
 	}
 }
 
@@ -144,11 +144,11 @@ func (d *Detector) endSentence() {
 	if song != nil {
 		// Only repeats are dropped: a new sentence between fillers may be real thought.
 		l.rule, l.run, l.from, l.times = rule.Singing, *song, max(song.from, d.repeatsFrom), times
-		d.propose(l)
+		d.report(l)
 	}
 	if d.rewording.read(&d.sentence, &s, &d.vocabulary, at, d.scale) {
 		l.rule, l.run, l.from, l.times = rule.Rewording, d.rewording.run, max(d.rewording.from, d.rewording.newsEnd), 0
-		d.propose(l)
+		d.report(l)
 	}
 	d.sentence, d.sentenceEnd, d.wording.inSentence = sentence{}, d.history.size, 0
 }

@@ -28,8 +28,8 @@ func (r *Rules) Loops(b Block, text string) []Span {
 	return spans
 }
 
-// judgeOldLoop is judge for a finished block, where a loop is noted and the reading goes on.
-func (d *Detector) judgeOldLoop(l *loop, s shape, size int, w *watch) (left int) {
+// judgeOldLoop is cutIfTooLong for a finished block, where a loop is noted and the reading goes on.
+func (d *Detector) judgeOldLoop(l *loop, s shape, size int, w *toleratedLoop) (left int) {
 	allowed := d.askedAllowance(l)
 	switch s {
 	case shapeTable, shapeNumbers:

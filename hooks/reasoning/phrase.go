@@ -46,7 +46,7 @@ func (d *Detector) readPhrase(r rune, k kind) {
 	if m, ok := p.wholeMatch(); ok && k != kindSpace && m.finished+1 >= inlineProof && p.hits+m.finished >= p.threshold {
 		hits := p.hits
 		p.count(m, d.line.start, d.at)
-		d.proposePhrase()
+		d.reportPhrase()
 		p.hits = hits // if that was let pass, the line's end counts them
 	}
 }
@@ -62,13 +62,13 @@ func (d *Detector) judgeNextLine(r rune) {
 	if mayAnnounce && (d.line.first == 0 || d.line.first == r) && (closerOf(r, kindSpace) != 0 || r == '>' || r == '`' || r == '~') {
 		p.hits, p.keep = 0, 0
 	} else {
-		d.proposePhrase()
+		d.reportPhrase()
 	}
 }
 
-func (d *Detector) proposePhrase() {
+func (d *Detector) reportPhrase() {
 	p := &d.phrases
-	d.propose(loop{rule: rule.Phrase, run: run{chars: p.end - p.keep, from: p.keep}, from: p.keep, end: p.end, unit: len(p.phrase), times: p.hits})
+	d.report(loop{rule: rule.Phrase, run: run{chars: p.end - p.keep, from: p.keep}, from: p.keep, end: p.end, unit: len(p.phrase), times: p.hits})
 }
 
 // matching reports whether the line may yet be a hit.

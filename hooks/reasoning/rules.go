@@ -1,7 +1,7 @@
 // Package reasoning decides whether a stream of model text has begun to loop: text in, finding out.
 // It does no I/O and reads no clock.
 //
-// Each rule follows a run of text and proposes a loop once that is long enough for reasoning. Its allowance
+// Each rule follows a run of text and reports a loop once that is long enough for reasoning. Its allowance
 // then decides, by what the text is, where it stands and what the session holds, whether the loop may go on.
 package reasoning
 
