@@ -158,15 +158,19 @@ func withoutKnownStart(kept, next string) string {
 	return next
 }
 
+var opensSentence = text.Regexp(`^[A-Z][a-z]* `)
+
 // seam is what goes between two parts. A model opens its reply with no space, wherever the last one broke off.
 func seam(kept, next string) string {
-	switch {
+	switch last := text.ClipStart(strings.TrimRight(kept, " "), 1); {
 	case next == "" || strings.HasSuffix(kept, "\n") || strings.HasPrefix(next, "\n"):
 		return ""
-	case strings.ContainsAny(next[:1], "`#|") || strings.ContainsAny(text.ClipStart(strings.TrimRight(kept, " "), 1), ".!?。！？") && reasoning.OpenFence(kept) != "":
+	case strings.ContainsAny(next[:1], "`#|") || strings.ContainsAny(last, ".!?。！？") && reasoning.OpenFence(kept) != "":
 		return "\n"
 	case strings.ContainsAny(kept[len(kept)-1:], ".!?") && next[0] > '9':
 		return " "
+	case opensSentence().MatchString(next) && !strings.HasSuffix(kept, " "): // it broke off inside a word
+		return "\n"
 	}
 	return ""
 }

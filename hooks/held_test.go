@@ -30,6 +30,7 @@ func TestACutAnswerIsDeliveredWholeAndOnce(t *testing.T) {
 		"that was all, in code":         {[]string{inCode, "That was all."}, intro + codeStart + loopLine + "```\n\nThat was all."},
 		"in a block of blocks":          {[]string{"````md\n" + codeStart + "```\n" + strings.Repeat(loopLine, 3000), "…"}, "````md\n" + codeStart + "```\n" + loopLine + "````"},
 		"in a block opened after words": {[]string{"Use " + codeStart + strings.Repeat(loopLine, 3000), "…"}, "Use " + codeStart + loopLine + "```"},
+		"it broke off inside a word":    {[]string{intro + "Call shut" + strings.Repeat("_idle", 3000), "That is all."}, intro + "Call shut_idle\nThat is all."},
 		"it declines, in code":          {[]string{inCode, "…"}, intro + codeStart + loopLine + "```"},
 		"it echoes the prompt":          {[]string{inProse, "Task: " + answerPrompts[0].En}, intro + loopWords},
 		"it falls silent":               {[]string{inProse, "", ""}, intro + loopWords},
