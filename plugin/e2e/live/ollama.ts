@@ -8,13 +8,13 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { scratchFolder, until } from '../testing/scratch.ts';
 
-// ChatML. A last message from the assistant is left open, for the model to go on with.
+// ChatML.
 const TEMPLATE = `<|im_start|>system
-You are a helpful AI assistant.{{ $role := "" }}{{ range .Messages }}{{ $role = .Role }}<|im_end|>
+You are a helpful AI assistant.{{ range .Messages }}<|im_end|>
 <|im_start|>{{ .Role }}
-{{ .Content }}{{ end }}{{ if ne $role "assistant" }}<|im_end|>
+{{ .Content }}{{ end }}<|im_end|>
 <|im_start|>assistant
-{{ end }}`;
+`;
 
 // One thread, since on a busy machine two are slower. No penalty, since that would hide the loops.
 const PARAMETERS = ['stop <|im_end|>', 'num_ctx 8192', 'num_thread 1', 'repeat_penalty 1'];

@@ -92,14 +92,15 @@ export async function checkRemedies(provider: Provider): Promise<boolean> {
 }
 
 /**
- * Starts the model off in a loop, and lets the guard cut it. The server must take one request at a time:
+ * Holds the model to a loop, and lets the guard cut it. The server must take one request at a time:
  * then the next reply can come early only if it stopped. Early is by its own pace, so any CPU will do.
  */
 export async function checkServerStops(provider: Provider): Promise<void> {
   const times: number[] = [];
   async function* looping(request: Request) {
-    const messages = [...request.body.messages, { role: 'assistant', content: LOOP.repeat(8).trim() }];
-    for await (const event of ask(provider, { ...request, body: { ...request.body, messages } })) {
+    // Left to itself, the model loops on some processors and not on others. A schema leaves it no choice.
+    const response_format = { type: 'json_schema', json_schema: { name: 'loop', schema: { const: LOOP.repeat(350) } } };
+    for await (const event of ask(provider, { ...request, body: { ...request.body, response_format } })) {
       if (event.isDelta) times.push(performance.now());
       yield event;
     }
