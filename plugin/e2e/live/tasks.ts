@@ -1,4 +1,5 @@
-// The prompts were not tuned on these. A run sorts them by what its model does without the guard.
+// The prompts were not tuned on these. A run sorts them by what its model does without the guard,
+// which differs a little from one processor to another.
 
 export const TASKS: Record<string, string> = {
   // SmolLM2-135M tends to run away on these.
@@ -20,6 +21,12 @@ export const TASKS: Record<string, string> = {
   scene: 'Write a scene in which two robots argue.',
   sort: 'Sort 9, 4, 7, 1, 8, 2 with bubble sort, and show each pass.',
   table: 'Write the multiplication table of 7.',
+  makefile: 'Write a Makefile for a C project.',
+  css: 'Write a CSS reset.',
+  stack: 'Write unit tests for a stack in Python.',
+  rivers: 'List the rivers of Europe.',
+  lullaby: 'Write a lullaby with many verses.',
+  spring: '请写一首关于春天的诗。',
   product: '请写一段产品介绍，产品是一款保温杯。',
   learning: '如何学习编程？请给出详细的建议。',
   cities: '请列出中国的主要城市。',
