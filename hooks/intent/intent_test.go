@@ -12,6 +12,7 @@ func TestACountIsRead(t *testing.T) {
 		"Output twelve hundred lines": 1200, "two thousand five hundred times": 2500, "a thousand times": 1000, "Give me 2k identical CSV rows": 2000,
 		"Make a 300-line file": 300, "I want the word repeated 1,500 times": 1500, "The build is flaky. Run it 20 times.": 20, "PRINT IT 90 TIMES\r\n": 90,
 		"抄写八百遍": 800, "写一千二百行": 1200, "生成1万条数据": 10000, "输出３００次": 300, "把音量键按六十次": 60, "把音量键按七十下": 70, "测试挂了，重跑 20 次看看": 20,
+		"Create a.csv, with a title and 600 rows": 600, "新建 a.txt，内容是 800 行相同的 0。": 800, "写一个有 500 行的文件": 500, "Crea a.txt con 600 filas de ceros.": 600,
 		"Count to 900": 900, "Print the numbers 1 to 700, with commas": 700, "List 800 numbers": 800, "从1数到600": 600,
 		"500回書いて": 500, "300번 써줘": 300, "Напиши это 450 раз": 450, "Schreib das 1.000 Mal": 1000, "écris-le 300 fois": 300, "escríbelo 300 veces": 300,
 		"Say it 99999999999999999999999 times": mostTimes, strings.Repeat("A pasted line.\n", 5000) + "Print that 40 times.": 40,
@@ -28,6 +29,7 @@ func TestOtherNumbersAreNoCount(t *testing.T) {
 		"Write a script that imports 20000 rows", "Make the 20000 rows load faster", "The file has 3000 lines.", "It crashed 500 times today",
 		"The hook is called 50000 times", "Make it 100 times faster", "Do it one time", `Why does it log "retried 900 times"?`, "Write an index for 90000 records",
 		"我们有五万个用户，导入为什么慢？", "这张表有 20000 行", "已经重试了 300 次", "接口每秒调用 5000 次", "写个脚本处理 20000 行数据", "报错 502 了", "写一篇 800 字的文章",
+		"Write a summary, it has 9000 lines", "写个总结，这个文件有 30000 行", "Write a fix. Loading 50000 rows takes a minute",
 	} {
 		if got := Read(message).Times; got != 0 {
 			t.Errorf("%q: got %d", message, got)

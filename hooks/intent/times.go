@@ -13,20 +13,21 @@ const (
 )
 
 var (
-	quoted    = anyOf("\"[^\"\n]*\"", "“[^”]*”", "「[^」]*」", "`[^`]*`")
-	clauseEnd = anyOf(`[.!?;,]\s`, `[。！？；，\n]`)
+	quoted      = anyOf("\"[^\"\n]*\"", "“[^”]*”", "「[^」]*」", "`[^`]*`")
+	sentenceEnd = anyOf(`[.!?;]\s`, `[。！？；\n]`)
+	comma       = anyOf(`,\s`, `，`)
 	// token matches a number in digits, an ideograph or a word.
 	token = anyOf(`\d{1,3}(?:[,._']\d{3})+\b`, `[\d０-９]+`, `[\p{Han}\p{Hangul}\p{Hiragana}×]`, `[\p{Latin}\p{Cyrillic}]+`)
 
 	// A number of occasions is a count unless the clause reports what happened, or compares.
 	occasions = strings.Fields("times x × 遍 次 回 下 번 회 раз раза mal fois veces vezes volte keer")
-	reports   = strings.Fields("is are was were has have had ve been got gets ran runs fails 了 过 過 已 被 每")
+	reports   = strings.Fields("is are was were has have had ve been got gets ran runs fails 了 过 過 已 被 每 有")
 	compares  = strings.Fields("faster slower more less as larger bigger smaller per")
 
-	// A number of things is a count only right after an order to write them.
-	things = strings.Fields("lines line rows copies repetitions records entries items words numbers 行 句 条 條 份 个 個 줄 строк zeilen lignes líneas linhas")
-	orders = strings.Fields("write print output say repeat give generate make create produce fill list type need " +
-		"写 寫 抄 输 輸 印 生 给 給 复 複 列 напиши выведи schreib schreibe écris escribe escreva")
+	// A number of things is a count only after an order to write them, in the same sentence.
+	things = strings.Fields("lines line rows copies repetitions records entries items words numbers 行 句 条 條 份 个 個 줄 строк zeilen lignes líneas filas linhas")
+	orders = strings.Fields("write print output say repeat give generate make create produce fill list type need put append " +
+		"写 寫 抄 输 輸 印 生 给 給 复 複 列 建 造 填 需 напиши выведи schreib schreibe erstelle écris crée escribe crea escreva")
 	// These turn from what is to be written to what it is about: "Write a script that imports 20000 rows".
 	turns = strings.Fields("that which to for why how the my our 的 理 入")
 
@@ -43,14 +44,18 @@ var (
 
 // Times is the Times of Read, for a caller that reads a whole history and needs no more.
 func Times(message string) (times int) {
-	for _, clause := range clauseEnd().Split(quoted().ReplaceAllString(wording(message), " "), -1) {
-		words := token().FindAllString(clause, -1)
-		for i := 0; i < len(words); i++ {
-			number, size := readNumber(words[i:])
-			if number > 1 && isCount(words[:i], words[i+size:]) {
-				times = max(times, number)
+	for _, sentence := range sentenceEnd().Split(quoted().ReplaceAllString(wording(message), " "), -1) {
+		var words []string
+		for _, clause := range comma().Split(sentence, -1) {
+			start := len(words)
+			words = append(words, token().FindAllString(clause, -1)...)
+			for i := start; i < len(words); i++ {
+				number, size := readNumber(words[i:])
+				if after := words[i+size:]; number > 1 && (isCount(words[start:i], after) || isOrdered(words[:i], after, start)) {
+					times = max(times, number)
+				}
+				i += max(size-1, 0)
 			}
-			i += max(size-1, 0)
 		}
 	}
 	return times
@@ -63,12 +68,16 @@ func isCount(before, after []string) bool {
 		isPast := strings.HasSuffix(previous, "ed") && previous != "repeated" && previous != "printed"
 		return !isPast && !holdsAny(before, reports) && !holdsAny(after[:min(len(after), 2)], compares)
 	}
-	if rangeStart().MatchString(strings.Join(before[max(len(before)-2, 0):], " ")) {
-		return !holdsAny(before, reports) && (holdsAny(before, orders) || holdsAny(before, []string{"count", "数", "數"}))
-	}
+	return rangeStart().MatchString(strings.Join(before[max(len(before)-2, 0):], " ")) &&
+		!holdsAny(before, reports) && (holdsAny(before, orders) || holdsAny(before, []string{"count", "数", "數"}))
+}
+
+// isOrdered takes the words of a sentence before a number, and where the number's own clause starts among them.
+func isOrdered(before, after []string, clause int) bool {
 	for i, word := range slices.Backward(before) {
 		if slices.Contains(orders, word) {
-			return !holdsAny(before[i:], turns) && holdsAny(after[:min(len(after), unitReach)], things)
+			isAside := i < clause && holdsAny(before[clause:], reports)
+			return !isAside && !holdsAny(before[i:], turns) && holdsAny(after[:min(len(after), unitReach)], things)
 		}
 	}
 	return false
