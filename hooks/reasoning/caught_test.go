@@ -111,10 +111,6 @@ var loopShapes = []loopShape{
 		step := w.sentence()
 		return until(size, func(i int) string { return fmt.Sprintf("### Step %d\n\n%s\n```\nmake\n```\n", i+1, step) })
 	}},
-	{"a long heading over figures that stay", rule.Counter, 2000, func(w *writer, size int) string {
-		heading := w.join(w.words(5))
-		return until(size, func(i int) string { return fmt.Sprintf("**%s %d:**\n\n3, 8, 5, 6\n\n", heading, i+1) })
-	}},
 	{"a numbered list going round", rule.Counter, 2000, func(w *writer, size int) string {
 		items := []string{w.join(w.words(7)), w.join(w.words(7)), w.join(w.words(7))}
 		return until(size, func(i int) string { return fmt.Sprintf("%d. %s\n", i+1, items[i%3]) })

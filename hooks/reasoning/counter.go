@@ -7,7 +7,7 @@ const (
 	countedRounds, terseRound = 30, 25
 	// Longer rounds are one sooner: once what they hold beyond a short sentence adds up to this.
 	countedLength, shortRound = 350, 45
-	// A label such as "Step 7:" ends within this width, or in a colon. It says nothing, so the round that it opens may be shorter.
+	// A label such as "Step 7:" ends within this width. It says nothing, so the round that it opens may be shorter.
 	longestLabel, shortLabelledRound = 14 * latinWidth, 15
 	// shortestCount is how many numbers in a row make a count. Any arithmetic has a 1, a 2 and a 3.
 	shortestCount = 4

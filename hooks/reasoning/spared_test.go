@@ -175,11 +175,6 @@ var healthyShapes = map[string]func(w *writer) string{
 		return times(250, func(i int) string { return fmt.Sprintf("| %d | %d |\n", i, i*i) })
 	},
 	"the numbers up to 300": func(*writer) string { return times(300, func(i int) string { return fmt.Sprint(i+1, ", ") }) },
-	"a long heading over figures that move": func(w *writer) string {
-		return times(40, func(i int) string {
-			return fmt.Sprintf("**The heap after insertion %d:**\n\n%d, %d, %d\n\n", i+1, w.IntN(99), w.IntN(99), w.IntN(99))
-		})
-	},
 	"terse numbered results": func(*writer) string {
 		return times(40, func(i int) string { return fmt.Sprintf("Test %d: passed\n", i+1) })
 	},

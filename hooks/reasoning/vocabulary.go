@@ -95,7 +95,7 @@ func (d *Detector) endWord(k kind, next rune) {
 	}
 	d.noteAge(age, newWordCost)
 	if k == kindDigit {
-		d.counter.endNumber(narrow(next) == ':' || d.sentence.width <= longestLabel && (kindOf(next).isSign() || isLineEnd(next) || next == '步'))
+		d.counter.endNumber(d.sentence.width <= longestLabel && (kindOf(next).isSign() || isLineEnd(next) || next == '步'))
 	}
 	if k != kindDigit && !v.afterDigit && kindOf(next) != kindDigit { // the letters of a hash are no words
 		d.gibberish.readWord(age, wordScore)
