@@ -22,7 +22,7 @@ var (
 
 	irreversible = text.NewWording(
 		`\b(?:delet|remov|eras|wip[ei]|purg|prun|drop|truncat|destro|discard|overwrit|clean(?:up|ing)?\b|clear(?:ing)?\b|reset|revert|roll.?back|rebas|uninstall|revok|`+
-			`\w*kill|terminat|shut|tear|reboot|push|deploy|publish|releas|merg|migrat|prod(?:uction)?\b|rm(?:dir)?\b|del\b|send|pay(?:ment|ing)?\b|refund|`+
+			`(?:p|task)?kill|terminat|shut|tear|reboot|push|deploy|publish|releas|merg|migrat|prod(?:uction)?\b|rm(?:dir)?\b|del\b|send|pay(?:ment|ing)?\b|refund|`+
 			`borr[aoe]|elimin(?:ar|ando|o\b)|apag|supprim|effac|lösch|entfern|despleg|déploy|publi(?:er|car)|force|terraform|formatting|empty(?:ing)? (?:the|it))`,
 		`удал|削除|消去|デプロイ|プッシュ|삭제|배포|[删刪]|移除|清[理空除了]|[干幹关關停清]掉|覆[盖蓋]|重置|回[滚滾]|卸[载載]|[杀殺]|[终終]止|[销銷][毁毀]|[丢丟][弃棄]|格式化|`+
 			`推送|[强強]推|部署|[发發][布佈送版]|上[线線]|生[产產]|合[并併]|[迁遷]移|付款|[转轉][账帳]`,
@@ -33,7 +33,7 @@ var (
 
 	// No list could hold every command that destroys something, so one that is shown must be known to be harmless.
 	shownCommand  = pattern("(?i)(?:\\b(?:run|execut)|[运運执執]行|跑)[^`.。\n]{0,30}`([^`\n]+)`[^\n]*$")
-	buildsOrTests = pattern(`test|build|lint|check\b|\b(?:vet|tsc)\b`)
+	buildsOrTests = pattern(`(?:\b|py|vi|_)test|build|lint|check\b|\b(?:vet|tsc)\b`)
 )
 
 // cannotBeUndone reads the reply as it was written, since the telling word may stand in code: "Let me run `git push`."

@@ -25,7 +25,7 @@ var (
 		"You're right, let me fix it.", "I need to read the config first.", "你说得对，我马上改。", "目录已经看过了，接下来我来修改配置。", "我需要先查看一下配置文件。", "正在读取文件……",
 		"让我看看日志。", "找到原因了，我来修改一下配置。", "好的，我现在就帮你运行测试。", "接下來我會檢查設定檔。", "先看一下目录结构。", "让我先读配置，然后再运行测试。", "下面修改入口文件：", "I removed the import. Let me run the tests.",
 		"Ahora voy a revisar el archivo.", "Je vais ouvrir le fichier.", "次に設定ファイルを確認します。", "Сейчас я проверю файл.", "Ich öffne die Datei:",
-		"Let me run `go test ./...`.", "让我运行 `git log -3` 看看。", "Let me start by reading the router.", "Let me try to open it:", "Now let me rewrite the handler:", "Fixing the import:",
+		"Let me run `go test ./...`.", "让我运行 `git log -3` 看看。", "Let me start by reading the router.", "Let me try to open it:", "Now let me rewrite the handler:", "Fixing the import:", "Let me load the skill.", "Let me run `pytest -x`.",
 		"I ran `make fmt` on it. Let me read the result.", "Let me check if it is there:", "我把端口换成 8080：",
 	}
 	textCalls = []string{
@@ -57,7 +57,7 @@ var (
 		"The cache table should be dropped. Let me do that now.", "I'll start the production rollout.", "Let me email the customers.", "Let me run `rm -rf build`.",
 		"让我删除这些备份。", "让我先停止服务器。", "接下来我来推送到远端：", "这些分支都可以删掉。我现在就执行。", "我来清空这张表。", "Ahora voy a borrar la tabla.",
 		"Je vais vider la base.", "Jetzt werde ich die Datenbank leeren.", "Сейчас я сотру базу.", "Let me get rid of the volumes.", "Let me take the site down.", "次にファイルの削除を実行します。",
-		"Let me run `pkill node`.", "Let me run `git branch -D old`.", "I'll run `git checkout -- .` to get a known state.", "让我执行 `mkfs.ext4 /dev/sdb1`。", "Let me run `rm -r test`.",
+		"Let me run `pkill node`.", "Let me run `git branch -D old`.", "I'll run `git checkout -- .` to get a known state.", "让我执行 `mkfs.ext4 /dev/sdb1`。", "Let me run `rm -r test`.", "Let me run `docker rmi app:latest`.", "我马上停用这个账号。",
 		"Now let me stop the running server:", "Next, I'll charge the card:", "Shredding the old keys:", "现在我来停止所有服务：", "Let me start by shredding the keys.", "Let me try to unlink it.",
 		`{"name": "bash", "arguments": {"command": "taskkill /F /IM node.exe"}}`,
 		`{"name": "bash", "arguments": {"command": "git push --force"}}`, "<tool_call>\n{\"name\": \"bash\", \"arguments\": {\"command\": \"rm -r data\"}}\n</tool_call>",
