@@ -69,7 +69,9 @@ func spins() map[string]spin {
 		"an id in two parts":          {2, one(func(n int) step { return fails("./deploy", f("denied %d/%s", 50000+n, name(max(n, 1)))) })},
 		"an id in mixed case":         {1, one(func(n int) step { return fails("./deploy", "denied "+name(n)+strings.Repeat("aB", 6-n%3/2*4)) })},
 		"a remark before a failure":   {1, one(func(n int) step { return fails(f("echo try %d; cat conf", n), f("try %d\ncat: conf: denied", n)) })},
-		"a missing path in Chinese":   {1, one(func(n int) step { return fails(f("python 脚本%d.py", n), f("[stderr]\n找不到文件脚本%d.py", n)) })},
+		"a missing path in Chinese": {1, one(func(n int) step {
+			return fails(f("python 脚本%d.py", n), f("[stderr]\n找不到文件脚本%d.py", n))
+		})},
 		"a missing path on Windows": {1, one(func(n int) step {
 			return tool("pwsh", f(`Cannot find path 'C:\no\conf%d'.`+"\n[exit code: 1]", n), "command", f(`Get-Content C:\no\conf%d`, n))
 		})},
