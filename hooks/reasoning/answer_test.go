@@ -46,7 +46,7 @@ func TestEveryEndlessAnswerIsCutAndKeepsWhatCameBefore(t *testing.T) {
 		w := newWriter(scripts[i%2], 1)
 		healthy := w.prose(300) + grid(30, "", "0", " ", "\n") + strings.Repeat(w.sentence(), 4) + w.prose(1)
 		f := rules.answerBlock().Feed(healthy + shape.make(w, 3*tableAllowance))
-		if shape.name != anotherAngle && (f == nil || f.Keep < length(healthy)-len("\n\n")) {
+		if !reasoningOnly[shape.name] && (f == nil || f.Keep < length(healthy)-len("\n\n")) {
 			t.Errorf("%s: got %+v, want to keep %d", shape.name, f, length(healthy))
 		}
 	}

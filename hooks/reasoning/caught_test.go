@@ -24,8 +24,13 @@ func cycleOf(period int) func(*writer, int) string {
 	return func(w *writer, size int) string { return repeating(w.prose(period))(w, size) }
 }
 
-// These are loops only in prose, and the first only in reasoning.
 const anotherAngle, longLeadIn = "another angle", "a long lead-in to every thought"
+
+// Every shape must also be caught in a code fence and in an answer, unless it is listed here.
+var (
+	proseOnly     = map[string]bool{anotherAngle: true, longLeadIn: true}
+	reasoningOnly = map[string]bool{anotherAngle: true}
+)
 
 var loopShapes = []loopShape{
 	{"singing on lines", rule.Singing, 400, func(w *writer, size int) string {
@@ -237,7 +242,7 @@ func TestLoopsAreCaughtAfterAHealthyStart(t *testing.T) {
 func TestLoopsAreCaughtInAnUnclosedFence(t *testing.T) {
 	rules := Compile(defaults())
 	for _, shape := range loopShapes {
-		if shape.name == anotherAngle || shape.name == longLeadIn {
+		if proseOnly[shape.name] {
 			continue
 		}
 		eachScript(t, shape.name, func(t *testing.T, w *writer) {
