@@ -38,15 +38,3 @@ func resultOf(err error) result {
 }
 
 var dot, comma, listComma = text.New(" · ", " · "), text.New(", ", "，"), text.New(", ", "、")
-
-// joined puts a separator between texts, and leaves out the empty ones.
-func joined(separator text.Text, parts ...text.Text) (all text.Text) {
-	for _, part := range parts {
-		if all == (text.Text{}) {
-			all = part
-		} else if part != (text.Text{}) {
-			all = text.New("%s%s%s", "%s%s%s", all, separator, part)
-		}
-	}
-	return all
-}

@@ -60,7 +60,7 @@ func (q historyQuery) matches(r hooks.Record) bool {
 	if len(words) == 0 {
 		return true
 	}
-	shown := joined(dot, heading(r), r.OutcomeName(), r.Rung.Name(), r.Reason)
+	shown := text.Join(dot, heading(r), r.OutcomeName(), r.Rung.Name(), r.Reason)
 	all := strings.ToLower(strings.Join([]string{r.Title, r.Session, r.Parent, r.Model, r.ModelName, r.Rule, shown.En, shown.Zh, r.Before + r.After}, "\n"))
 	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(all, word) })
 }
@@ -117,7 +117,7 @@ func (p *Page) offerFor(r hooks.Record) *offer {
 func heading(r hooks.Record) text.Text {
 	for _, words := range actions {
 		if words.action == actionOf(r) && r.Outcome != hooks.OutcomeObserved {
-			return joined(dot, words.name, ruleName(r.Rule))
+			return text.Join(dot, words.name, ruleName(r.Rule))
 		}
 	}
 	return ruleName(r.Rule)

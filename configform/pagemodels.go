@@ -40,7 +40,7 @@ func shownName(model hooks.Model) string { return cmp.Or(model.Name, model.ID) }
 func listOf(names []string) (all text.Text) {
 	const named = 4
 	for _, name := range names[:min(named, len(names))] {
-		all = joined(listComma, all, text.New(name, name))
+		all = text.Join(listComma, all, text.New(name, name))
 	}
 	if len(names) > named {
 		return text.New("%s and %d more", "%s 及另外 %d 个", all, len(names)-named)

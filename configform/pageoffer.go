@@ -78,16 +78,16 @@ func offering(c change, note text.Text) *offer {
 	undo := change{Model: c.Model, Values: schema.Values{}, Phrases: c.Phrases, Listed: true}
 	var switches, phrases, label text.Text
 	for _, key := range slices.Sorted(maps.Keys(c.Values)) {
-		switches, undo.Values[key] = joined(listComma, switches, text.New("“%s”", "“%s”", schema.Label(key))), true
+		switches, undo.Values[key] = text.Join(listComma, switches, text.New("“%s”", "“%s”", schema.Label(key))), true
 	}
 	for _, phrase := range c.Phrases {
-		phrases = joined(listComma, phrases, text.New("“%s”", "“%s”", phrase))
+		phrases = text.Join(listComma, phrases, text.New("“%s”", "“%s”", phrase))
 	}
 	if len(c.Phrases) > 0 {
 		label = text.New("Remove %s from the phrases", "从短句中移除%s", phrases)
 	}
 	if len(c.Values) > 0 {
-		label = joined(text.New(". ", "；"), label, text.New("Turn off %s for %s", "对 %[2]s 关闭%[1]s", switches, shownName(c.Model)))
+		label = text.Join(text.New(". ", "；"), label, text.New("Turn off %s for %s", "对 %[2]s 关闭%[1]s", switches, shownName(c.Model)))
 	}
 	return &offer{Note: note, Label: label, Change: &c, Undo: &undo}
 }
@@ -113,8 +113,7 @@ func (p *Page) preventing(r hooks.Record) *offer {
 func (p *Page) sparing(r hooks.Record, by *rule.Rule) *offer {
 	isTextRule := r.Kind == rule.Cut && by != rule.CallFlood && by != rule.ServerRepetition
 	isOn := func(s hooks.Settings) bool {
-		partIsOff := r.Where == rule.Answer && !s.GuardAnswers || r.Where == rule.Arguments && !s.GuardArguments
-		return !s.RulesOff().Has(by) && (by != rule.Phrase || isListed(s.Phrases, r.Phrase)) && (!isTextRule || !partIsOff)
+		return !s.RulesOff().Has(by) && (by != rule.Phrase || isListed(s.Phrases, r.Phrase)) && (!isTextRule || s.Guards(cmp.Or(r.Where, rule.Reasoning)))
 	}
 	c := change{Model: r.FullModel(), Values: schema.Values{}}
 	note := text.New("The record holds too little to try this change on, so another rule may still step in.", "记录的内容不足以试验以下修改，其他规则仍可能介入。")

@@ -42,7 +42,7 @@ func (p *Page) Session(params sessionParams) (sessionResult, error) {
 	reply.Summary = countActions(records, all.Sessions[params.Session].Count)
 	if len(records) > 0 {
 		latest := records[len(records)-1]
-		reply.Summary, reply.latest = joined(dot, reply.Summary, p.latestOutcome(latest, params.Session)), text.New("Latest: %s", "最近一次：%s", latest.Reason)
+		reply.Summary, reply.latest = text.Join(dot, reply.Summary, p.latestOutcome(latest, params.Session)), text.New("Latest: %s", "最近一次：%s", latest.Reason)
 	}
 	return reply, nil
 }
@@ -58,7 +58,7 @@ func (p *Page) Story(session string) text.Text {
 	for _, turn := range turns[max(0, len(turns)-toldTurns):] {
 		lines = append(lines, text.New("Turn %d: %s", "第 %d 回合：%s", turn, told.Turns[turn].Summary))
 	}
-	return joined(text.New("\n", "\n"), append(lines, told.latest)...)
+	return text.Join(text.New("\n", "\n"), append(lines, told.latest)...)
 }
 
 // turnOf returns the turn of session that r belongs under, or 0 if the record does not say.
@@ -93,7 +93,7 @@ func summariseTurn(records []hooks.Record, session string) turnSummary {
 			ended = true
 		}
 	}
-	what := text.New("%s (%s)", "%s（%s）", countActions(records, 0), joined(listComma, names...))
+	what := text.New("%s (%s)", "%s（%s）", countActions(records, 0), text.Join(listComma, names...))
 	if inSubagents == len(records) {
 		what = text.New("%s in subagents", "子代理中%s", what)
 	} else if inSubagents > 0 {
@@ -103,7 +103,7 @@ func summariseTurn(records []hooks.Record, session string) turnSummary {
 	if ended {
 		how = hooks.OutcomeGaveUp.Name()
 	}
-	return turnSummary{joined(dot, what, how), ended}
+	return turnSummary{text.Join(dot, what, how), ended}
 }
 
 // countActions takes the session's count of cuts too, since that outlasts their records.
@@ -128,7 +128,7 @@ func countActions(records []hooks.Record, cuts int) text.Text {
 	if observed > 0 {
 		parts = append(parts, text.New("%d found", "发现 %d 处", observed))
 	}
-	return joined(comma, parts...)
+	return text.Join(comma, parts...)
 }
 
 func outcomeIn(r hooks.Record, session string) text.Text {

@@ -63,7 +63,7 @@ func (p *Page) Try(params tryParams) (tryResult, error) {
 		reply.Reason = whyNoPhraseCut(settings, trial)
 		return reply, nil
 	}
-	if reply.Reason = joined(dot, found.Rule.Name, found.Reason()); found.Rule.Action == rule.Cut {
+	if reply.Reason = text.Join(dot, found.Rule.Name, found.Reason()); found.Rule.Action == rule.Cut {
 		keep := text.Offset(params.Text, found.Keep)
 		reply.Before, reply.After = text.ClipStart(params.Text[:keep], trialExcerptChars), text.Clip(params.Text[keep:], trialExcerptChars)
 	}

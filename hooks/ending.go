@@ -112,12 +112,8 @@ func (s *session) endingWords(f *rule.Finding, action rule.Action) string {
 func (s *session) tried() text.Text {
 	var list text.Text
 	for _, rung := range Rungs {
-		switch {
-		case !s.SinceProgress.Tried.has(rung) || s.SinceProgress.NoEffect.has(rung):
-		case list == text.Text{}:
-			list = rung.Name()
-		default:
-			list = text.New("%s, %s", "%s、%s", list, rung.Name())
+		if s.SinceProgress.Tried.has(rung) && !s.SinceProgress.NoEffect.has(rung) {
+			list = text.Join(text.New(", ", "、"), list, rung.Name())
 		}
 	}
 	if list == (text.Text{}) {

@@ -34,17 +34,13 @@ func (j *Judge) Block(block reasoning.Block) *BlockJudge {
 	return &BlockJudge{judge: j, block: block, tags: thinkTags{possible: block.Where == rule.Answer}}
 }
 
-func (j *Judge) guards(where rule.Where) bool {
-	return where == rule.Reasoning || where == rule.Answer && j.settings.GuardAnswers || where == rule.Arguments && j.settings.GuardArguments
-}
-
 // WithoutLoops returns a finished block with every certain loop taken out.
 func (j *Judge) WithoutLoops(block reasoning.Block, whole string) string {
 	var kept strings.Builder
 	judge := j.Block(block)
 	visit := func(where rule.Where, piece string, _ bool) {
 		var loops []reasoning.Span
-		if block.Where = where; j.guards(where) {
+		if block.Where = where; j.settings.Guards(where) {
 			loops = j.rules.Loops(block, piece)
 		}
 		if len(loops) == 0 {
@@ -101,7 +97,7 @@ func (b *BlockJudge) visit(where rule.Where, piece string, isTag bool) {
 	}
 	if where != b.where {
 		b.where, b.start, b.detector = where, before, nil
-		if b.judge.guards(where) {
+		if b.judge.settings.Guards(where) {
 			block := b.block
 			block.Where = where
 			b.detector = b.judge.rules.Detector(block)

@@ -89,6 +89,11 @@ func (s *Settings) ReasoningConfig() reasoning.Config {
 	}
 }
 
+// Guards reports whether the text rules read this part of a reply.
+func (s *Settings) Guards(where rule.Where) bool {
+	return where == rule.Reasoning || where == rule.Answer && s.GuardAnswers || where == rule.Arguments && s.GuardArguments
+}
+
 // RulesOff returns the switches that are off, by themselves or with their whole job.
 func (s *Settings) RulesOff() rule.Off {
 	if s.GuardToolCalls && s.ContinueStalls {

@@ -3,7 +3,6 @@
 package intent
 
 import (
-	"regexp"
 	"strings"
 
 	"dsh-repeat-guard/hooks/text"
@@ -35,10 +34,6 @@ func wording(message string) string {
 		message = text.Clip(message, readAtEachEnd) + "\n" + text.ClipStart(message, readAtEachEnd)
 	}
 	return strings.ReplaceAll(strings.ToLower(message), "’", "'")
-}
-
-func anyOf(expressions ...string) func() *regexp.Regexp {
-	return text.Regexp(strings.Join(expressions, "|"))
 }
 
 var (

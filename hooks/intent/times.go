@@ -3,6 +3,8 @@ package intent
 import (
 	"slices"
 	"strings"
+
+	"dsh-repeat-guard/hooks/text"
 )
 
 const (
@@ -13,11 +15,11 @@ const (
 )
 
 var (
-	quoted      = anyOf("\"[^\"\n]*\"", "“[^”]*”", "「[^」]*」", "`[^`]*`")
-	sentenceEnd = anyOf(`[.!?;]\s`, `[。！？；\n]`)
-	comma       = anyOf(`,\s`, `，`)
+	quoted      = text.Regexp("\"[^\"\n]*\"", "“[^”]*”", "「[^」]*」", "`[^`]*`")
+	sentenceEnd = text.Regexp(`[.!?;]\s`, `[。！？；\n]`)
+	comma       = text.Regexp(`,\s`, `，`)
 	// token matches a number in digits, an ideograph or a word.
-	token = anyOf(`\d{1,3}(?:[,._']\d{3})+\b`, `[\d０-９]+`, `[\p{Han}\p{Hangul}\p{Hiragana}×]`, `[\p{Latin}\p{Cyrillic}]+`)
+	token = text.Regexp(`\d{1,3}(?:[,._']\d{3})+\b`, `[\d０-９]+`, `[\p{Han}\p{Hangul}\p{Hiragana}×]`, `[\p{Latin}\p{Cyrillic}]+`)
 
 	// A number of occasions is a count unless the clause reports what happened, or compares.
 	occasions = strings.Fields("times x × 遍 次 回 下 번 회 раз раза mal fois veces vezes volte keer")
@@ -32,7 +34,7 @@ var (
 	turns = strings.Fields("that which to for why how the my our 的 理 入")
 
 	// The end of a range is a count too: "Count to 1000", "从 1 到 1000".
-	rangeStart = anyOf(`^(0|1|one|count|up|一|数|數) (to|through|到|至)$`)
+	rangeStart = text.Regexp(`^(0|1|one|count|up|一|数|數) (to|through|到|至)$`)
 
 	numerals = map[string]int{
 		"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10, "twelve": 12, "fifteen": 15,

@@ -33,10 +33,10 @@ const (
 )
 
 var (
-	sentenceEnd = pattern(`[.!?]["”)*]* +|[。！？\n]`)
-	listItem    = pattern(`^\s*(?:[-*+•|#]|\d+[.)、])[^*]`)
+	sentenceEnd = text.Regexp(`[.!?]["”)*]* +|[。！？\n]`)
+	listItem    = text.Regexp(`^\s*(?:[-*+•|#]|\d+[.)、])[^*]`)
 	// One word and a colon is a label, or a drive.
-	leadsOn = pattern(`(?:\S \S.*|[^\x00-\x7f].*\S)[:：]$`)
+	leadsOn = text.Regexp(`(?:\S \S.*|[^\x00-\x7f].*\S)[:：]$`)
 
 	// What follows these is the verb.
 	intends     = text.NewWording(englishIntent, `^\W*(?:now |next,? )?\w{3,}ing\b`, `我`)

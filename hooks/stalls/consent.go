@@ -32,8 +32,8 @@ var (
 		`[执執]行|[处處]理|[动動]手|操作`)
 
 	// No list could hold every command that destroys something, so one that is shown must be known to be harmless.
-	shownCommand  = pattern("(?i)(?:\\b(?:run|execut)|[运運执執]行|跑)[^`.。\n]{0,30}`([^`\n]+)`[^\n]*$")
-	buildsOrTests = pattern(`(?:\b|py|vi|_)test|build|lint|check\b|\b(?:vet|tsc)\b`)
+	shownCommand  = text.Regexp("(?i)(?:\\b(?:run|execut)|[运運执執]行|跑)[^`.。\n]{0,30}`([^`\n]+)`[^\n]*$")
+	buildsOrTests = text.Regexp(`(?:\b|py|vi|_)test|build|lint|check\b|\b(?:vet|tsc)\b`)
 )
 
 // cannotBeUndone reads the reply as it was written, since the telling word may stand in code: "Let me run `git push`."

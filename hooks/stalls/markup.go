@@ -27,10 +27,10 @@ const (
 
 var (
 	// In the middle of a sentence, markup is being talked about.
-	markup      = pattern(`(?im)(?:^ {0,3}|[.:。：] ?)(?:` + callStart + `)`)
-	finalTag    = pattern(`(?i)(?:` + callTag + `)$`)
-	finalCloser = pattern(`</(invoke|parameter|function|arg_value)>$`)
-	calledTool  = pattern(`(?:invoke\s+name="|<function=|"name":\s*"|<tool_call>\s*|(?:begin|sep)[|｜]>(?:functions\.)?|_CALLS\]\s*)([\w-]+)`)
+	markup      = text.Regexp(`(?im)(?:^ {0,3}|[.:。：] ?)(?:` + callStart + `)`)
+	finalTag    = text.Regexp(`(?i)(?:` + callTag + `)$`)
+	finalCloser = text.Regexp(`</(invoke|parameter|function|arg_value)>$`)
+	calledTool  = text.Regexp(`(?:invoke\s+name="|<function=|"name":\s*"|<tool_call>\s*|(?:begin|sep)[|｜]>(?:functions\.)?|_CALLS\]\s*)([\w-]+)`)
 )
 
 // writtenCall returns the start of a call that the reply wrote as text, or "".

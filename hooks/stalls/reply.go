@@ -2,7 +2,6 @@
 package stalls
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -83,12 +82,8 @@ func IsBlank(s string) bool {
 }
 
 // "None", "null" and "OK" can be answers, so words count only in brackets.
-var placeholder = pattern(`(?i)^(?:[\s\p{Cf}\p{Zs}.…。·⋯"“”—-]|</?think(?:ing)?>|<[|｜][^<>]{1,30}[|｜]>|` +
+var placeholder = text.Regexp(`(?i)^(?:[\s\p{Cf}\p{Zs}.…。·⋯"“”—-]|</?think(?:ing)?>|<[|｜][^<>]{1,30}[|｜]>|` +
 	`[(\[<（【](?:no (?:content|response|reply|output|answer|text|message)|(?:empty|blank)(?: \w+)?|placeholder|[.…]+|空|空白|无内容|无回复|无输出|占位符?)[)\]>）】])*$`)
 
 // IsPlaceholder reports an answer that is blank or only stands in for one. That is also how the model declines a question.
 func IsPlaceholder(answer string) bool { return placeholder().MatchString(answer) }
-
-func pattern(alternatives ...string) func() *regexp.Regexp {
-	return text.Regexp(strings.Join(alternatives, "|"))
-}

@@ -6,9 +6,9 @@ import (
 	"sync"
 )
 
-// Regexp compiles an expression on first use, so that it costs the engine nothing at start-up.
-func Regexp(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+// Regexp matches any of the alternatives. It is compiled on first use, so that it costs the engine nothing at start-up.
+func Regexp(alternatives ...string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
 }
 
 // Matches reports whether name fits a pattern, in any letter case. As in dsh's own tool patterns,

@@ -58,6 +58,18 @@ func (t Text) Then(next Text) Text {
 	return Text{t.En + " " + next.En, t.Zh + next.Zh}
 }
 
+// Join puts a separator between texts, and leaves out the empty ones.
+func Join(separator Text, parts ...Text) (all Text) {
+	for _, part := range parts {
+		if all == (Text{}) {
+			all = part
+		} else if part != (Text{}) {
+			all = Text{all.En + separator.En + part.En, all.Zh + separator.Zh + part.Zh}
+		}
+	}
+	return all
+}
+
 func (t Text) Error() string { return t.En }
 
 // Of words any error as a sentence. The operating system's own messages stay as they are.

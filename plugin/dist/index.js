@@ -1108,6 +1108,11 @@ function signsHistory(provider, model, api) {
   return /claude|anthropic/i.test(`${provider}/${model}`) || api !== void 0 && api !== "openai-completions";
 }
 
+// plugin/bridge/shared/thinking.ts
+function offSaysNothing({ api, compat, thinkingLevelMap }) {
+  return api === "openai-completions" && (compat?.thinkingFormat ?? "openai") === "openai" && !thinkingLevelMap?.off;
+}
+
 // plugin/bridge/engine/batcher.ts
 var BATCH_MS = 10;
 var MAX_REQUEST_UNITS = 1 << 18;
@@ -1427,9 +1432,6 @@ async function catalogOf(ctx) {
   const models = (await Promise.all(lists)).flat().map(({ model, host }) => ({ ...model, host: { ...host, canCompact } }));
   const chosen = ctx.get("agentDefaultModel")?.currentSelection();
   return { models, defaultModel: chosen && (await routeOf(ctx, { ...chosen, messages: [] }, hasFormat42)).model };
-}
-function offSaysNothing({ api, compat, thinkingLevelMap }) {
-  return api === "openai-completions" && (compat?.thinkingFormat ?? "openai") === "openai" && !thinkingLevelMap?.off;
 }
 
 // plugin/bridge/dsh/controls.ts
@@ -2005,6 +2007,10 @@ function offsetAfter(text, codePoints) {
 var MAX_UNJUDGED = 256;
 var SILENCE_MS = 1e3;
 var lastStreamId = 0;
+function passOn(error) {
+  reportFault("guarding a stream", error);
+  return void 0;
+}
 var Watch = class {
   reply = new Reply();
   #session;
@@ -2137,7 +2143,7 @@ var Watch = class {
       (error) => {
         if (feed.connection.alive) {
           this.#wanted = false;
-          reportFault("guarding a stream", error);
+          passOn(error);
         }
         return void 0;
       }
@@ -2286,10 +2292,6 @@ function guardStreams(ctx, sessions) {
     // First in line, so that what is judged is what dsh will store.
     { global: true, prepend: true }
   );
-}
-function passOn(error) {
-  reportFault("guarding a stream", error);
-  return void 0;
 }
 async function leave(upstream) {
   await upstream?.return?.();

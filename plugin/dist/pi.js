@@ -2088,6 +2088,10 @@ function offsetAfter(text, codePoints) {
 var MAX_UNJUDGED = 256;
 var SILENCE_MS = 1e3;
 var lastStreamId = 0;
+function passOn(error) {
+  reportFault("guarding a stream", error);
+  return void 0;
+}
 var Watch = class {
   reply = new Reply();
   #session;
@@ -2220,7 +2224,7 @@ var Watch = class {
       (error) => {
         if (feed.connection.alive) {
           this.#wanted = false;
-          reportFault("guarding a stream", error);
+          passOn(error);
         }
         return void 0;
       }
@@ -2247,11 +2251,15 @@ var Watch = class {
   }
 };
 
+// plugin/bridge/shared/thinking.ts
+function offSaysNothing({ api, compat, thinkingLevelMap }) {
+  return api === "openai-completions" && (compat?.thinkingFormat ?? "openai") === "openai" && !thinkingLevelMap?.off;
+}
+
 // plugin/bridge/pi/route.ts
 function factsOf(session, { model, options }) {
-  const { id, provider, name, api, thinkingLevelMap, compat } = model;
-  const off = thinkingLevelMap?.off;
-  const hasSwitch = off !== null && (api !== COMPLETIONS || Boolean(off) || (compat?.thinkingFormat ?? "openai") !== "openai");
+  const { id, provider, name, api, thinkingLevelMap } = model;
+  const hasSwitch = thinkingLevelMap?.off !== null && !offSaysNothing(model);
   return {
     title: session.ctx.sessionManager.getSessionName()?.slice(0, 1e3),
     folder: session.ctx.cwd,
@@ -2413,10 +2421,6 @@ async function resultOf(events) {
   const message = await events.result();
   const reason = message.stopReason ?? "stop";
   return hasNotFailed(message) ? { type: "done", reason, message } : { type: "error", reason, error: message };
-}
-function passOn(error) {
-  reportFault("guarding a stream", error);
-  return void 0;
 }
 
 // plugin/bridge/pi/terminal.ts

@@ -34,15 +34,7 @@ func counted(n int, english, chinese string) text.Text {
 	return text.New("%s "+english, "%s "+chinese, count(n))
 }
 
-func list(items []text.Text) (all text.Text) {
-	for i, item := range items {
-		if i > 0 {
-			item = text.New("%s, %s", "%s，%s", all, item)
-		}
-		all = item
-	}
-	return all
-}
+func list(items []text.Text) text.Text { return text.Join(text.New(", ", "，"), items...) }
 
 func percent(ratio float64) text.Text { return asIs(fmt.Sprintf("%.1f%%", 100*ratio)) }
 

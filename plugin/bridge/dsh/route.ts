@@ -1,9 +1,10 @@
 // What a model is called, and what the route to it allows.
 
 import { signsHistory } from '../shared/signatures.ts';
+import { offSaysNothing } from '../shared/thinking.ts';
 import type { Host, Model } from '../wire.ts';
 import { exampleIn, isSigned } from './replay.ts';
-import type { Context, PiAiModel, StreamOptions } from './types.ts';
+import type { Context, StreamOptions } from './types.ts';
 
 /** The engine takes 256 bytes. */
 const NAME_UNITS = 85;
@@ -59,9 +60,4 @@ export async function catalogOf(ctx: Context): Promise<{ models: (Model & { host
     .map(({ model, host }) => ({ ...model, host: { ...host, canCompact } }));
   const chosen = ctx.get('agentDefaultModel')?.currentSelection();
   return { models, defaultModel: chosen && (await routeOf(ctx, { ...chosen, messages: [] }, hasFormat4)).model };
-}
-
-/** In OpenAI's format, `off` only leaves the effort out unless it is mapped to a value, and the model thinks by default. */
-function offSaysNothing({ api, compat, thinkingLevelMap }: PiAiModel): boolean {
-  return api === 'openai-completions' && (compat?.thinkingFormat ?? 'openai') === 'openai' && !thinkingLevelMap?.off;
 }

@@ -1,8 +1,8 @@
 // The `llm/stream` hook. Any fault on the guard's side leaves the stream as it was.
 
-import { reportFault, safely } from '../report.ts';
+import { safely } from '../report.ts';
 import { unreadHistory } from '../shared/texts.ts';
-import { type Step, Watch } from '../shared/watch.ts';
+import { passOn, type Step, Watch } from '../shared/watch.ts';
 import type { Remedy } from '../wire.ts';
 import { Chunks, isDelta } from './chunks.ts';
 import { activeGoal, compactionOf, isWaiting } from './host.ts';
@@ -145,11 +145,6 @@ export function guardStreams(ctx: Context, sessions: Sessions): void {
     // First in line, so that what is judged is what dsh will store.
     { global: true, prepend: true },
   );
-}
-
-function passOn(error: unknown): undefined {
-  reportFault('guarding a stream', error);
-  return undefined;
 }
 
 async function leave(upstream: AsyncIterator<Chunk> | undefined): Promise<void> {

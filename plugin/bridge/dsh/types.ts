@@ -1,5 +1,7 @@
 // The parts of dsh that the bridge touches. Importing dsh's own types would make it a peer dependency.
 
+import type { PiAiModel } from '../shared/thinking.ts';
+
 export interface Content {
   type: string;
   text?: string;
@@ -132,12 +134,6 @@ export interface PreStep {
 }
 
 export type StepDecision = { kind: 'reject' } | { kind: 'enter'; messages: readonly Message[] };
-
-export interface PiAiModel {
-  api: string;
-  compat?: { thinkingFormat?: string };
-  thinkingLevelMap?: { off?: string | null };
-}
 
 export interface Llm {
   listProviders(): { id: string }[];

@@ -11,7 +11,7 @@ import type { Assistant, Content, Message, Model } from './types.ts';
 /** The type of our notices among pi's custom messages. */
 export const NOTICE = 'repeat-guard';
 const OUR_SOURCE = `plugin:${manifest.name}`;
-export const COMPLETIONS = 'openai-completions';
+const COMPLETIONS = 'openai-completions';
 export const WHERE: Record<string, Where | undefined> = {
   thinking: 'reasoning',
   text: 'answer',

@@ -2,9 +2,10 @@
 
 import { say } from '../report.ts';
 import { signsHistory } from '../shared/signatures.ts';
+import { offSaysNothing } from '../shared/thinking.ts';
 import type { Step } from '../shared/watch.ts';
 import type { Opened } from '../wire.ts';
-import { COMPLETIONS, dropsReasoning, hasNotFailed } from './messages.ts';
+import { dropsReasoning, hasNotFailed } from './messages.ts';
 import type { Session } from './session.ts';
 import type { Message, Model, StreamEvent, StreamFunction, StreamOptions } from './types.ts';
 
@@ -18,11 +19,8 @@ export interface Request {
 
 /** pi has no goals, subagents or jobs of its own, and compacts only a session's beginning, so those rungs are not offered. */
 export function factsOf(session: Session, { model, options }: Request): Step['facts'] {
-  const { id, provider, name, api, thinkingLevelMap, compat } = model;
-  const off = thinkingLevelMap?.off;
-  // Plain chat completions have no switch but an effort that means none.
-  const hasSwitch =
-    off !== null && (api !== COMPLETIONS || Boolean(off) || (compat?.thinkingFormat ?? 'openai') !== 'openai');
+  const { id, provider, name, api, thinkingLevelMap } = model;
+  const hasSwitch = thinkingLevelMap?.off !== null && !offSaysNothing(model);
   return {
     title: session.ctx.sessionManager.getSessionName()?.slice(0, 1000),
     folder: session.ctx.cwd,

@@ -1,9 +1,9 @@
 // Stands between pi and the provider for each of the agent's requests. Any fault on the guard's side leaves the stream as it was.
 
 import { createAssistantMessageEventStream } from '@earendil-works/pi-ai';
-import { messageOf, reportFault, safely } from '../report.ts';
+import { messageOf, safely } from '../report.ts';
 import { unreadHistory } from '../shared/texts.ts';
-import { Watch } from '../shared/watch.ts';
+import { passOn, Watch } from '../shared/watch.ts';
 import type { Remedy } from '../wire.ts';
 import {
   asUsualStep,
@@ -155,9 +155,4 @@ async function resultOf(events: AsyncIterable<StreamEvent>): Promise<LastEvent> 
   const message = await (events as typeof events & { result(): Promise<Assistant> }).result();
   const reason = message.stopReason ?? 'stop';
   return hasNotFailed(message) ? { type: 'done', reason, message } : { type: 'error', reason, error: message };
-}
-
-function passOn(error: unknown): undefined {
-  reportFault('guarding a stream', error);
-  return undefined;
 }

@@ -1,5 +1,7 @@
 // The parts of pi's extension API that the bridge uses. pi's own types would bring in all of pi.
 
+import type { PiAiModel } from '../shared/thinking.ts';
+
 export interface Content {
   type: string;
   text?: string;
@@ -37,13 +39,10 @@ export interface Assistant extends Message {
   usage: unknown;
 }
 
-export interface Model {
+export interface Model extends PiAiModel {
   id: string;
   name?: string;
   provider: string;
-  api: string;
-  thinkingLevelMap?: { off?: string | null };
-  compat?: { thinkingFormat?: string };
 }
 
 /** `partial` is the provider's own message, which may have run ahead of the event. */

@@ -13,6 +13,12 @@ const SILENCE_MS = 1000;
 
 let lastStreamId = 0;
 
+/** For a fault on the guard's side: it is reported, and the stream goes on. */
+export function passOn(error: unknown): undefined {
+  reportFault('guarding a stream', error);
+  return undefined;
+}
+
 export interface Step {
   facts: Omit<StepStart, 'stream' | 'session' | 'held' | 'rejoined'>;
   unread(readUpTo?: string): Omit<History, 'session'> | undefined;
@@ -170,7 +176,7 @@ export class Watch {
       (error: unknown) => {
         if (feed.connection.alive) {
           this.#wanted = false;
-          reportFault('guarding a stream', error);
+          passOn(error);
         }
         return undefined;
       },
