@@ -84,6 +84,10 @@ func (r *Runner) Run(command []string, ending hooks.Ending) {
 	r.starting.Add(1)
 	go func() {
 		defer func() { <-r.running }()
+		if !claim(filepath.Join(filepath.Dir(r.logPath), "on-give-up"), ending.ID) {
+			r.starting.Done()
+			return
+		}
 		var failure strings.Builder
 		supervisor, err := r.start(command, eventOf(ending), &failure)
 		if err != nil {

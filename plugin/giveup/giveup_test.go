@@ -132,6 +132,33 @@ func TestAFailureIsLoggedWithTheEndOfItsComplaint(t *testing.T) {
 	}
 }
 
+func TestAnEndingThatTwoEnginesHearRunsTheProgramOnce(t *testing.T) {
+	folder, tries := t.TempDir(), 0
+	for _, step := range []struct {
+		id   string
+		want int
+	}{{"A", 1}, {"A", 1}, {"B", 2}} {
+		// A missing program is logged before Close returns, so each try is counted.
+		runner := NewRunner(folder, func(string) { tries++ })
+		runner.Run([]string{filepath.Join(folder, "absent")}, hooks.Ending{Record: hooks.Record{ID: step.id}})
+		if runner.Close(); tries != step.want {
+			t.Errorf("after %s: %d tries, want %d", step.id, tries, step.want)
+		}
+	}
+}
+
+func TestOldClaimsAreRemoved(t *testing.T) {
+	folder, long := t.TempDir(), time.Now().Add(-2*claimLife)
+	claim(folder, "A")
+	if err := os.Chtimes(filepath.Join(folder, "A.ran"), long, long); err != nil {
+		t.Fatal(err)
+	}
+	claim(folder, "B")
+	if left, _ := os.ReadDir(folder); len(left) != 1 || left[0].Name() != "B.ran" {
+		t.Errorf("left %v", left)
+	}
+}
+
 func TestAMissingProgramIsLoggedBeforeTheEngineExits(t *testing.T) {
 	w := watch(t)
 	w.Run([]string{"no-such-notifier --urgent"}, hooks.Ending{})
